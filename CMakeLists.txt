@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(Limen VERSION 0.1.0 DESCRIPTION "A studio for edges and thresholds" LANGUAGES CXX)
+
+option(LIMEN_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(LIMEN_TESTS "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Cuda.cmake)
+
+# Fused multiply-adds would make float results differ between processors.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-ffp-contract=off;-fno-math-errno>")
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(core)
+add_subdirectory(app)
+if(LIMEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

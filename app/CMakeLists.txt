@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(limen cli/commands.cpp cli/main.cpp)
+target_compile_definitions(limen PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(limen PRIVATE limen_core CLI11::CLI11 nlohmann_json::nlohmann_json)

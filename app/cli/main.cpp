@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.hpp"
+#include "core/errors.hpp"
+
+namespace limen::cli {
+namespace {
+
+struct Arguments {
+  std::string name;
+  std::vector<std::string> settings;
+  BatchJob job;
+  std::string format = "png";
+  std::string backend = "auto";
+  bool json = false;
+};
+
+void addRecipe(CLI::App& command, Arguments& arguments, bool required) {
+  command.add_option("RECIPE", arguments.name, "A built-in name, a .limen file, or an image that Limen wrote")->required(required);
+  command.add_option("--set", arguments.settings, "Change a parameter; may be repeated")->type_name("STAGE.PARAM=VALUE")->allow_extra_args(false);
+}
+
+CLI::App* addRun(CLI::App& app, Arguments& arguments) {
+  constexpr int kMostThreads = 1024;
+  constexpr int kMostRepeats = 1000000;
+  BatchJob& job = arguments.job;
+  CLI::App* command = app.add_subcommand("run", "Run a recipe on images, and save the results");
+  addRecipe(*command, arguments, true);
+  command->add_option("INPUT", job.inputs, "Image files, or folders of them")->required();
+  command->add_option("-o,--output", job.folder, "The folder for the results")->type_name("DIR")->required();
+  command->add_option("--save", job.save, "What to save in place of the recipe's result")->type_name("STAGE,...|all")->delimiter(',')->allow_extra_args(false);
+  command->add_option("--format", arguments.format, "What PNG cannot hold is always saved as TIFF")->check(CLI::IsMember({"png", "tif"}))->capture_default_str();
+  command->add_option("--backend", arguments.backend, "auto picks what finishes sooner")->check(CLI::IsMember({"auto", "cpu", "cuda"}))->capture_default_str();
+  command->add_option("--threads", job.threads, "CPU threads; all cores by default")->check(CLI::Range(1, kMostThreads));
+  command->add_option("--repeat", job.repeat, "Compute this many times, and report the median time")->check(CLI::Range(1, kMostRepeats));
+  command->add_flag("--json", arguments.json, "Print one line of JSON for each page");
+  return command;
+}
+
+BatchJob jobOf(const Arguments& arguments) {
+  BatchJob job = arguments.job;
+  job.recipe = recipeWith(arguments.name, arguments.settings);
+  job.format = arguments.format == "png" ? OutputFormat::Png : OutputFormat::Tiff;
+  if (arguments.backend != "auto") job.backend = arguments.backend == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
+  return job;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Exact edges and thresholds, on the CPU or the GPU.", "limen");
+  app.set_version_flag("--version", "Limen " LIMEN_VERSION);
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  const CLI::App* runCommand = addRun(app, arguments);
+  CLI::App* infoCommand = app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
+  infoCommand->add_option("FILE", arguments.job.inputs)->required();
+  infoCommand->add_flag("--json", arguments.json, "Print one line of JSON for each file");
+  CLI::App* stagesCommand = app.add_subcommand("stages", "Print the reference for all stages, or for one");
+  stagesCommand->add_option("TYPE", arguments.name);
+  CLI::App* recipesCommand = app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
+  addRecipe(*recipesCommand, arguments, false);
+  const CLI::App* devicesCommand = app.add_subcommand("devices", "List the back ends, and why one cannot be used");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kAllDone : kWrongUsage;
+  }
+
+  if (runCommand->parsed()) return run(jobOf(arguments), arguments.json);
+  if (infoCommand->parsed()) return info(arguments.job.inputs, arguments.json);
+  if (stagesCommand->parsed()) {
+    stages(arguments.name);
+  } else if (recipesCommand->parsed()) {
+    recipes(arguments.name, arguments.settings);
+  } else if (devicesCommand->parsed()) {
+    devices();
+  } else {
+    fmt::print(stderr, "{}", app.help());
+    return kWrongUsage;
+  }
+  return kAllDone;
+}
+
+}  // namespace
+}  // namespace limen::cli
+
+int main(int argc, char** argv) {
+  try {
+    return limen::cli::dispatch(argc, argv);
+  } catch (const limen::UsageError& error) {
+    std::cerr << "limen: " << error.what() << '\n';
+    return limen::cli::kWrongUsage;
+  } catch (const std::exception&) {
+    std::cerr << "limen: " << limen::describeCurrentException() << '\n';
+    return limen::cli::kSomeFailed;
+  }
+}

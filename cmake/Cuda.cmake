@@ -1,0 +1,34 @@
+# Enables CUDA where nvcc exists, and sets LIMEN_HAS_CUDA.
+
+set(LIMEN_HAS_CUDA OFF)
+if(LIMEN_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+endif()
+if(NOT LIMEN_CUDA OR NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "Limen: building CPU-only. The GPU back end needs nvcc and LIMEN_CUDA=ON.")
+  return()
+endif()
+
+# One architecture keeps builds quick: this machine's, else sm_90. The release preset names them all.
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader --id=0
+                  OUTPUT_VARIABLE capability ERROR_QUIET)
+  set(architecture 90)
+  if(capability MATCHES "^([0-9]+)\\.([0-9])")
+    set(architecture ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  endif()
+  if(architecture LESS 75)
+    set(architecture 75)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "GPU architectures to build for")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+set(LIMEN_HAS_CUDA ON)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+# CMake 3.25 does not know C++20 for CUDA: keep it from naming a standard, and pass the flag.
+set(CMAKE_CUDA_STANDARD_DEFAULT "")
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
+message(STATUS "Limen: building the GPU back end for ${CMAKE_CUDA_ARCHITECTURES}.")

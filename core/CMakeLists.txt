@@ -1,0 +1,45 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET vips-cpp>=8.12 libtiff-4>=4.5 glib-2.0)
+
+# The built-in recipes are compiled in, so that the programs need no data files.
+set(recipe_folder ${PROJECT_SOURCE_DIR}/resources/recipes)
+macro(builtin_recipe name summary)
+  file(READ ${recipe_folder}/${name}.limen json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipe_folder}/${name}.limen)
+  string(APPEND builtin_recipes "BuiltinRecipe{\"${name}\", \"${summary}\", R\"json(${json})json\"},\n")
+endmacro()
+include(${recipe_folder}/recipes.cmake)
+file(CONFIGURE OUTPUT builtin_recipes.inc CONTENT "@builtin_recipes@" @ONLY)
+
+add_library(limen_core SHARED
+  errors.cpp
+  batch/batch.cpp
+  batch/object_table.cpp
+  batch/output_names.cpp
+  engine/engine.cpp
+  engine/fusions.cpp
+  engine/planner.cpp
+  engine/result_cache.cpp
+  files/as_viewed.cpp
+  files/calibration.cpp
+  files/csv.cpp
+  files/formats.cpp
+  files/image_file.cpp
+  files/list_images.cpp
+  files/recipe_file.cpp
+  files/scientific_tiff.cpp
+  files/tiff_description.cpp
+  files/vips.cpp
+  files/whole_file.cpp
+  files/write_image.cpp
+  recipe/builtin.cpp
+  recipe/recipe.cpp
+  recipe/recipe_json.cpp
+  stage/parameter.cpp
+  stage/reference.cpp
+  stage/registry.cpp
+  stage/value.cpp)
+target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(limen_core
+  PUBLIC limen_kernels fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs)

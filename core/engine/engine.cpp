@@ -1,0 +1,147 @@
+#include "core/engine/engine.hpp"
+
+#include <atomic>
+#include <chrono>
+
+#include "core/engine/planner.hpp"
+#include "core/errors.hpp"
+
+namespace limen {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double millisecondsSince(Clock::time_point start) { return std::chrono::duration<double, std::milli>(Clock::now() - start).count(); }
+
+bool holds(const StageResult& result, unsigned outputs) {
+  for (std::size_t i = 0; i < result.outputs.size(); ++i) {
+    if ((outputs >> i & 1U) != 0 && !result.outputs[i].image) return false;
+  }
+  return true;
+}
+
+/// Carries out the steps of one run.
+class Execution {
+ public:
+  Execution(const Recipe& recipe, Value source, Backend& backend, RunResult& run)
+      : recipe_(recipe), source_(std::move(source)), backend_(backend), run_(run) {}
+
+  const Value& valueAt(const Port& port) const {
+    const Port& origin = recipe_.resolve(port);
+    return origin.isSource() ? source_ : run_.stages[recipe_.indexOf(origin.stage)]->outputs[origin.output];
+  }
+
+  std::shared_ptr<StageResult> start(const Step& step) {
+    const Stage& last = recipe_.stages[step.stages.back()];
+    auto result = std::make_shared<StageResult>();
+    for (const OutputPort& output : last.type->outputs) result->outputs.push_back({output.kind, {}});
+    std::vector<const Value*> inputs;
+    for (const Port& input : recipe_.stages[step.stages.front()].inputs) inputs.push_back(&valueAt(input));
+
+    StageRun stageRun{backend_, inputs, step.outputs, *result};
+    if (step.fusion != nullptr) {
+      std::vector<const Stage*> line;
+      line.reserve(step.stages.size());
+      for (const int index : step.stages) line.push_back(&recipe_.stages[index]);
+      step.fusion->run(line, stageRun);
+    } else {
+      last.type->run(last.settings, stageRun);
+    }
+    if (stageRun.afterwards) unread_.emplace_back(result, std::move(stageRun.afterwards));
+    run_.stages[step.stages.back()] = result;
+    return result;
+  }
+
+  void finish() {
+    backend_.finish();
+    for (const auto& [result, read] : unread_) read(*result);
+    unread_.clear();
+  }
+
+ private:
+  const Recipe& recipe_;
+  Value source_;
+  Backend& backend_;
+  RunResult& run_;
+  std::vector<std::pair<std::shared_ptr<StageResult>, std::function<void(StageResult&)>>> unread_;
+};
+
+}  // namespace
+
+Source::Source(Image image) : image_(std::move(image)) {
+  if (!image_ || image_.type > PixelType::F32 || (image_.channels != 1 && image_.channels != 3)) {
+    throw UsageError("a source must be a gray or RGB image of uint8, uint16 or float32");
+  }
+  static std::atomic<std::uint64_t> lastId = 0;
+  id_ = ++lastId;
+}
+
+Engine::Engine(std::unique_ptr<Backend> backend, EngineOptions options)
+    : backend_(std::move(backend)), options_(options), cache_(options.cacheBytes) {}
+
+RunResult Engine::run(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options) {
+  return resiliently([&] { return runOnce(recipe, source, wanted, options); });
+}
+
+RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options) {
+  RunResult run;
+  Execution execution(recipe, resident(source), *backend_, run);
+  const Clock::time_point started = Clock::now();
+  run.stages.resize(recipe.stages.size());
+
+  const bool caching = cache_.budget() > 0;
+  const std::vector<ResultKey> keys = caching ? resultKeys(recipe, source.id()) : std::vector<ResultKey>();
+  const auto isCached = [&](int stage, unsigned outputs) {
+    const auto cached = caching ? cache_.find(keys[stage]) : nullptr;
+    if (!cached || !holds(*cached, outputs) || (options.timeStages && !cached->milliseconds)) return false;
+    run.stages[stage] = cached;
+    return true;
+  };
+  const std::vector<Step> steps = plan(recipe, wanted, isCached, options.fuse && !options.timeStages);
+
+  for (const Step& step : steps) {
+    if (!options.timeStages) {
+      execution.start(step);
+      continue;
+    }
+    const Clock::time_point stepStarted = Clock::now();
+    const auto result = execution.start(step);
+    execution.finish();
+    result->milliseconds = millisecondsSince(stepStarted);
+  }
+  for (const Port& port : wanted) run.values.push_back(execution.valueAt(port));
+  execution.finish();
+  if (caching) {
+    for (const Step& step : steps) cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
+  }
+  run.milliseconds = millisecondsSince(started);
+  return run;
+}
+
+Value Engine::resident(const Source& source) {
+  if (source.image().memory == backend_->memory()) return {Kind::Source, source.image()};
+  if (uploadedId_ != source.id()) {
+    uploadedId_ = 0;
+    uploaded_ = {};
+    uploaded_ = backend_->upload(source.image());
+    uploadedId_ = source.id();
+  }
+  return {Kind::Source, uploaded_};
+}
+
+void Engine::fallBackOrRethrow() {
+  if (!options_.mayFallBack || backend_->memory() == Memory::Host) throw;
+  try {
+    throw;
+  } catch (const DeviceError& error) {
+    fallbackReason_ = error.what();
+  } catch (const std::bad_alloc&) {
+    fallbackReason_ = "the GPU ran out of memory";
+  }
+  cache_.clear();
+  uploaded_ = {};
+  uploadedId_ = 0;
+  backend_ = makeCpuBackend(options_.fallbackThreads);
+}
+
+}  // namespace limen

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace limen {
+
+/// A field that stays text in a spreadsheet, whatever it holds.
+std::string csvText(std::string_view text);
+
+}  // namespace limen

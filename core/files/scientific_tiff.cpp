@@ -1,0 +1,207 @@
+#include "core/files/scientific_tiff.hpp"
+
+#include <fmt/core.h>
+#include <tiffio.h>
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+
+#include "core/errors.hpp"
+#include "core/files/formats.hpp"
+
+namespace limen {
+namespace {
+
+template <class T>
+T tag(TIFF* file, std::uint32_t id, T value = {}) {
+  TIFFGetFieldDefaulted(file, id, &value);
+  return value;
+}
+
+struct Layout {
+  explicit Layout(TIFF* file)
+      : width(tag<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH)),
+        height(tag<std::uint32_t>(file, TIFFTAG_IMAGELENGTH)),
+        bits(tag<std::uint16_t>(file, TIFFTAG_BITSPERSAMPLE)),
+        channels(tag<std::uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL)),
+        sampleFormat(tag<std::uint16_t>(file, TIFFTAG_SAMPLEFORMAT)),
+        photometric(tag<std::uint16_t>(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)),
+        planes(tag<std::uint16_t>(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1) {}
+
+  bool packed() const { return bits > 8 && bits < 16; }
+  std::size_t sampleBytes() const { return (bits + 7) / 8; }
+
+  VipsBandFormat format() const {
+    const bool isSigned = sampleFormat == SAMPLEFORMAT_INT;
+    if (sampleFormat == SAMPLEFORMAT_IEEEFP) {
+      if (bits == 32 || bits == 64) return bits == 32 ? VIPS_FORMAT_FLOAT : VIPS_FORMAT_DOUBLE;
+    } else if (bits == 8) {
+      return isSigned ? VIPS_FORMAT_CHAR : VIPS_FORMAT_UCHAR;
+    } else if (bits == 16 || (packed() && !isSigned)) {
+      return isSigned ? VIPS_FORMAT_SHORT : VIPS_FORMAT_USHORT;
+    } else if (bits == 32) {
+      return isSigned ? VIPS_FORMAT_INT : VIPS_FORMAT_UINT;
+    }
+    throw FileError(fmt::format("its {}-bit samples are not supported. Save it as 8, 16 or 32 bit", bits));
+  }
+
+  std::size_t width;
+  std::size_t height;
+  std::size_t bits;
+  std::size_t channels;
+  int sampleFormat;
+  int photometric;
+  std::size_t planes;
+};
+
+/// Copies sample `index` of a decoded row. Packed samples run from the highest bit down.
+void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index, std::uint8_t* to) {
+  if (!layout.packed()) {
+    std::memcpy(to, row + index * layout.sampleBytes(), layout.sampleBytes());
+    return;
+  }
+  const std::size_t bit = index * layout.bits;
+  const std::uint32_t window = row[bit / 8] << 16 | row[bit / 8 + 1] << 8 | row[bit / 8 + 2];
+  const auto value = static_cast<std::uint16_t>(window >> (24 - layout.bits - bit % 8) & ((1U << layout.bits) - 1));
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// Decodes the current directory's strips or tiles into interleaved samples.
+bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
+  const bool tiled = TIFFIsTiled(file) != 0;
+  const std::size_t blockWidth = tiled ? tag<std::uint32_t>(file, TIFFTAG_TILEWIDTH) : layout.width;
+  const std::size_t blockHeight = tag<std::uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+  const std::size_t rowBytes = tiled ? TIFFTileRowSize(file) : TIFFScanlineSize(file);
+  const tmsize_t blockBytes = tiled ? TIFFTileSize(file) : TIFFStripSize(file);
+  if (blockBytes <= 0) return false;
+  const std::size_t inBlock = layout.channels / layout.planes;
+  std::vector<std::uint8_t> block(blockBytes + 2);
+  std::uint32_t number = 0;
+  for (std::size_t plane = 0; plane < layout.planes; ++plane) {
+    for (std::size_t top = 0; top < layout.height; top += blockHeight) {
+      for (std::size_t left = 0; left < layout.width; left += blockWidth) {
+        if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file, number++, block.data(), blockBytes) < 0) return false;
+        for (std::size_t y = top; y < std::min(top + blockHeight, layout.height); ++y) {
+          std::uint8_t* to = samples + ((y * layout.width + left) * layout.channels + plane) * layout.sampleBytes();
+          for (std::size_t i = 0; i < std::min(blockWidth, layout.width - left) * inBlock; ++i) {
+            copySample(layout, block.data() + (y - top) * rowBytes, i, to + i * layout.planes * layout.sampleBytes());
+          }
+        }
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+void ScientificTiff::Close::operator()(tiff* file) const { TIFFClose(file); }
+
+ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path) {
+  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+  const TIFFErrorHandlerExtR remember = [](TIFF*, void* error, const char*, const char* format, va_list arguments) {
+    std::array<char, 256> text{};
+    g_vsnprintf(text.data(), text.size(), format, arguments);
+    *static_cast<std::string*>(error) = text.data();
+    return 1;
+  };
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), remember, &error_);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+  // "m": a mapped file that shrinks while it is read would crash the program.
+  file_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+  if (!file_) fail();
+
+  TIFF* file = file_.get();
+  for (int number = 0;; ++number) {
+    const bool preview = (tag<std::uint32_t>(file, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+    const bool last = TIFFLastDirectory(file) != 0;
+    if (!preview || (last && directories_.empty())) {
+      if (directories_.empty()) description_ = tag<const char*>(file, TIFFTAG_IMAGEDESCRIPTION, "");
+      directories_.push_back({number, TIFFCurrentDirOffset(file)});
+    }
+    if (last) break;
+    if (TIFFReadDirectory(file) == 0) fail();
+  }
+  imageJ_ = ImageJDescription::parse(description_);
+  omeSize_ = omePixelSize(description_);
+
+  if (imageJ_ && imageJ_->images > 1 && directories_.size() == 1) {
+    select(0);
+    // Other programs copy the description when they save one slice, so the size must bear it out.
+    const std::uint64_t pageBytes = TIFFScanlineSize64(file) * Layout(file).height;
+    const std::uint64_t available = std::filesystem::file_size(path) - TIFFGetStrileOffset(file, 0);
+    oneDirectoryStack_ = tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE && available >= 2 * pageBytes;
+    if (oneDirectoryStack_ && available / imageJ_->images < pageBytes) throw FileError("the stack is cut off. Copy or save it again");
+  }
+}
+
+int ScientificTiff::pageCount() const { return oneDirectoryStack_ ? imageJ_.value().images : static_cast<int>(directories_.size()); }
+
+ScientificTiff::Page ScientificTiff::page(int index) {
+  select(index);
+  TIFF* file = file_.get();
+  const Layout layout(file);
+  Page page;
+  page.directory = directories_[oneDirectoryStack_ ? 0 : index].number;
+  // In ImageJ a palette only colours the display.
+  const bool indexIsValue = imageJ_ && layout.photometric == PHOTOMETRIC_PALETTE && layout.bits >= 8;
+  page.raw = layout.packed() || layout.bits == 64 || oneDirectoryStack_ || indexIsValue;
+  page.offset = imageJ_ && layout.bits == 16 ? imageJ_->offset : 0;
+
+  std::uint16_t extras = 0;
+  const std::uint16_t* kinds = nullptr;
+  TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+  page.channels = static_cast<int>(layout.channels);
+  page.usedChannels = page.channels - extras + (extras > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED ? 1 : 0);
+
+  const double across = tag<float>(file, TIFFTAG_XRESOLUTION);
+  const double down = tag<float>(file, TIFFTAG_YRESOLUTION, static_cast<float>(across));
+  const int unit = tag<std::uint16_t>(file, TIFFTAG_RESOLUTIONUNIT);
+  page.pixelSize = omeSize_;
+  if (!page.pixelSize && imageJ_) page.pixelSize = makePixelSize(1 / across, 1 / down, imageJ_->unit, "ImageJ");
+  if (!page.pixelSize && unit != RESUNIT_NONE) {
+    const double millimetres = unit == RESUNIT_CENTIMETER ? 10 : 25.4;
+    page.pixelSize = pixelSizeFromResolution(across / millimetres, down / millimetres);
+  }
+  return page;
+}
+
+vips::VImage ScientificTiff::readSamples(int index, bool headerOnly) {
+  select(index);
+  TIFF* file = file_.get();
+  const Layout layout(file);
+  vips::VImage image(vips_image_new_memory());
+  vips_image_init_fields(image.get_image(), static_cast<int>(layout.width), static_cast<int>(layout.height), static_cast<int>(layout.channels),
+                         layout.format(), VIPS_CODING_NONE, VIPS_INTERPRETATION_MULTIBAND, 1, 1);
+  vips_image_set_int(image.get_image(), VIPS_META_ORIENTATION, tag<std::uint16_t>(file, TIFFTAG_ORIENTATION));
+  if (headerOnly) {
+    image = image.new_from_image(std::vector<double>(layout.channels)).copy();
+    image.set(VIPS_META_ORIENTATION, tag<std::uint16_t>(file, TIFFTAG_ORIENTATION));
+    return image;
+  }
+  if (vips_image_write_prepare(image.get_image()) != 0) throw std::bad_alloc();
+  std::uint8_t* samples = image.get_image()->data;
+  if (oneDirectoryStack_) {
+    const auto count = static_cast<tmsize_t>(layout.width * layout.height * layout.channels);
+    const auto bytes = static_cast<std::streamsize>(count * layout.sampleBytes());
+    std::ifstream stream(path_, std::ios::binary);
+    stream.seekg(static_cast<std::streamoff>(TIFFGetStrileOffset(file, 0)) + index * bytes);
+    if (!stream.read(reinterpret_cast<char*>(samples), bytes)) fail();
+    if (TIFFIsByteSwapped(file) != 0) image = image.byteswap();
+  } else if (!decode(file, layout, samples)) {
+    fail();
+  }
+  if (layout.photometric != PHOTOMETRIC_MINISWHITE || layout.sampleFormat != SAMPLEFORMAT_UINT) return image;
+  return (std::ldexp(1, static_cast<int>(layout.bits)) - 1 - image).cast(layout.format());
+}
+
+void ScientificTiff::select(int index) {
+  const std::uint64_t offset = directories_.at(oneDirectoryStack_ ? 0 : index).offset;
+  if (offset != TIFFCurrentDirOffset(file_.get()) && TIFFSetSubDirectory(file_.get(), offset) == 0) fail();
+}
+
+void ScientificTiff::fail() const { throw FileError(damaged(error_)); }
+
+}  // namespace limen

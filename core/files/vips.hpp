@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vips/vips8>
+
+#include "kernels/image.hpp"
+
+// The bridge to libvips, for this folder only: GLib's headers clash with Qt's.
+
+namespace limen {
+
+/// Call before any use of libvips.
+void startVips();
+
+/// The cause of the latest libvips failure, which this clears.
+std::string takeVipsError();
+
+/// Shares the pixels, so `image` must outlive the result.
+vips::VImage wrapForVips(const Image& image);
+
+/// These two take a picture of uchar, ushort or float.
+PixelType pixelTypeOf(const vips::VImage& picture);
+Image imageFromVips(const vips::VImage& picture);
+
+}  // namespace limen

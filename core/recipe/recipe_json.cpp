@@ -1,0 +1,155 @@
+#include "core/recipe/recipe_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/errors.hpp"
+
+namespace limen {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Numbers are stored as numbers, choices among numbers too, and the rest as text.
+Json settingToJson(const Parameter& parameter, Setting setting) {
+  const std::string text = parameter.format(setting);
+  return Json::accept(text) ? Json::parse(text) : Json(text);
+}
+
+void allowOnly(const Json& object, std::string_view what, const std::vector<std::string_view>& keys) {
+  if (!object.is_object()) throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
+  for (const auto& item : object.items()) {
+    if (std::find(keys.begin(), keys.end(), item.key()) == keys.end()) throwUnknown(fmt::format("{} field", what), item.key(), keys);
+  }
+}
+
+/// A field of the same JSON type as `fallback`, which is returned if the field is absent.
+Json field(const Json& object, const char* key, Json fallback) {
+  if (!object.contains(key)) return fallback;
+  if (object[key].type() != fallback.type()) {
+    throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(), object[key].type_name()));
+  }
+  return object[key];
+}
+
+std::vector<std::string> names(const Json& object, const char* key, const Json& fallback) {
+  const Json list = field(object, key, fallback);
+  if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); })) {
+    throw UsageError(fmt::format("\"{}\" must be a list of names in quotes", key));
+  }
+  return list;
+}
+
+/// Ids become parts of file names and of settings, so they are kept plain.
+void checkId(const std::string& id, const Recipe& earlier) {
+  constexpr std::size_t kLongest = 64;
+  const bool plain = !id.empty() && id.size() <= kLongest && std::all_of(id.begin(), id.end(), [](unsigned char letter) {
+    return letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_');
+  });
+  if (!plain) throw UsageError(fmt::format("'{}' cannot be a stage id: use up to {} letters, digits, - and _", id, kLongest));
+  if (id == kSourceId || id == "all" || earlier.find(id) != nullptr) {
+    throw UsageError(fmt::format("the stage id '{}' is taken: give the stage another \"id\"", id));
+  }
+}
+
+Stage stageFromJson(const Json& json, const Recipe& earlier) {
+  allowOnly(json, "stage", {"id", "type", "label", "bypassed", "inputs", "params"});
+  if (!json.contains("type")) throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
+  const StageType& type = stageTypeNamed(field(json, "type", "").get<std::string>());
+  Stage stage = Stage::of(type, field(json, "id", type.name));
+  checkId(stage.id, earlier);
+  stage.label = field(json, "label", "");
+  stage.bypassed = field(json, "bypassed", false);
+
+  const std::vector<std::string> inputs = names(json, "inputs", Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
+  if (inputs.size() != type.inputs.size()) {
+    throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(), inputs.size()));
+  }
+  try {
+    std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(), [&](const std::string& name) { return earlier.portNamed(name); });
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
+  }
+
+  std::vector<std::size_t> given;
+  const Json params = field(json, "params", Json::object());
+  for (const auto& item : params.items()) {
+    const std::size_t index = given.emplace_back(stage.parameterIndex(item.key()));
+    const std::string text = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+    stage.settings[index] = type.parameters[index].parse(text, stage.id);
+  }
+  // What is left out follows from what is given, as with --set. What is given is never changed.
+  const std::vector<Setting> written = stage.settings;
+  for (const std::size_t index : given) stage.set(index, written[index]);
+  for (const std::size_t index : given) stage.settings[index] = written[index];
+  return stage;
+}
+
+Json parse(std::string_view text) {
+  if (text.size() > kMaxRecipeBytes) throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
+  if (text.find('\0') != std::string_view::npos) throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
+  std::vector<std::set<std::string>> keys;
+  const auto watch = [&keys](int depth, Json::parse_event_t event, const Json& parsed) {
+    constexpr int kDeepest = 8;
+    if (depth > kDeepest) throw UsageError("the JSON is nested too deeply to be a recipe");
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second) {
+      throw UsageError(fmt::format("{} is given twice: keep one", parsed.dump()));
+    }
+    return true;
+  };
+  try {
+    return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw UsageError(fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
+  }
+}
+
+}  // namespace
+
+std::string toJson(const Recipe& recipe) {
+  Json stages = Json::array();
+  for (const Stage& stage : recipe.stages) {
+    Json json{{"id", stage.id}, {"type", stage.type->name}};
+    if (!stage.label.empty()) json["label"] = stage.label;
+    if (stage.bypassed) json["bypassed"] = true;
+    for (const Port& input : stage.inputs) json["inputs"].push_back(recipe.nameOf(input));
+    json["params"] = Json::object();
+    for (std::size_t i = 0; i < stage.settings.size(); ++i) {
+      const Parameter& parameter = stage.type->parameters[i];
+      json["params"][std::string(parameter.key)] = settingToJson(parameter, stage.settings[i]);
+    }
+    stages.push_back(json);
+  }
+  // ASCII, because TIFF and PNG text fields are not UTF-8.
+  return Json{{"format", kRecipeFormat}, {"name", recipe.name}, {"stages", stages}, {"results", recipe.results}}
+             .dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + "\n";
+}
+
+Recipe recipeFromJson(std::string_view text) {
+  const Json json = parse(text);
+  if (!json.is_object() || !json.contains("format") || !json["format"].is_number() || json["format"] < 1) {
+    throw UsageError(fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
+  }
+  if (json["format"] > kRecipeFormat) {
+    throw UsageError(fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen", json["format"].dump(), kRecipeFormat));
+  }
+  allowOnly(json, "recipe", {"format", "name", "stages", "results"});
+  Recipe recipe;
+  recipe.name = field(json, "name", "");
+  const Json stages = field(json, "stages", Json::array());
+  if (stages.size() > Recipe::kMaxStages) throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
+  for (const Json& stage : stages) recipe.stages.push_back(stageFromJson(stage, recipe));
+  recipe.results = names(json, "results", Json::array());
+  if (recipe.results.empty() && !recipe.stages.empty()) recipe.results = {recipe.stages.back().id};
+  recipe.portsNamed(recipe.results);
+  return recipe;
+}
+
+}  // namespace limen

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/stage/parameter.hpp"
+#include "core/stage/value.hpp"
+
+namespace limen {
+
+/// What a stage's body works with.
+struct StageRun {
+  Backend& backend;
+  std::span<const Value* const> inputs;
+  /// A bit for each output that is needed.
+  unsigned wanted;
+  StageResult& result;
+  /// Called once the back end has finished, when its reports can be read.
+  std::function<void(StageResult&)> afterwards{};
+
+  bool wants(int output) const { return (wanted >> output & 1U) != 0; }
+  /// An input as a plain image.
+  Image image(int input = 0) const { return inputs[input]->plain(backend); }
+  template <class Detail>
+  const Detail& detail(int input = 0) const {
+    return std::get<Detail>(inputs[input]->detail);
+  }
+};
+
+struct InputPort {
+  std::string_view key;
+  /// The first is the usual one.
+  std::vector<Kind> kinds;
+
+  bool accepts(Kind kind) const { return std::find(kinds.begin(), kinds.end(), kind) != kinds.end(); }
+};
+
+/// Everything that has one number for each source pixel.
+inline std::vector<Kind> anyGray() {
+  return {Kind::Gray, Kind::Gradient, Kind::Signed, Kind::Direction, Kind::Ridges, Kind::Mask};
+}
+
+struct OutputPort {
+  std::string_view key;
+  Kind kind;
+  std::string_view help;
+};
+
+struct ReportedFigure {
+  std::string_view key;
+  std::string_view help;
+};
+
+/// A stage as the rest of Limen sees it. Forms, recipes, caching and the reference all derive from this.
+struct StageType {
+  std::string_view name;
+  std::string_view title;
+  std::string_view help;
+  std::vector<InputPort> inputs;
+  std::vector<OutputPort> outputs;
+  std::vector<ReportedFigure> figures{};
+
+  std::vector<Parameter> parameters{};
+  void (*run)(std::span<const Setting>, StageRun&) = nullptr;
+  /// Why settings that are each valid do not go together, or an empty string.
+  std::string (*conflict)(std::span<const Setting>, std::string_view id) = nullptr;
+  /// Adjusts the other settings after the one with this key was set.
+  void (*follow)(std::span<Setting>, std::string_view key) = nullptr;
+};
+
+/// Every stage type, in the order of the reference.
+std::span<const StageType* const> stageTypes();
+
+/// Throws UsageError.
+const StageType& stageTypeNamed(std::string_view name);
+
+}  // namespace limen

@@ -1,0 +1,31 @@
+#include "core/stage/value.hpp"
+
+#include <array>
+
+namespace limen {
+
+std::string_view nameOf(Kind kind) {
+  constexpr std::array kNames{"source image", "gray image", "gradient", "signed image", "direction",
+                              "ridges", "mask", "map of levels", "labels"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+bool Value::squared() const {
+  if (const auto* gradient = std::get_if<Gradient>(&detail)) return gradient->magnitudes.sobel.squared();
+  const auto* ridges = std::get_if<Magnitudes>(&detail);
+  return ridges != nullptr && ridges->sobel.squared();
+}
+
+Image Value::plain(Backend& backend) const {
+  if (image.type <= PixelType::F32 || kind == Kind::Labels) return image;
+  return backend.toFloat(image, squared());
+}
+
+double StageResult::figure(std::string_view key) const {
+  for (const Figure& reported : figures) {
+    if (reported.key == key) return reported.value;
+  }
+  return kNaN;
+}
+
+}  // namespace limen

@@ -1,0 +1,42 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+
+add_library(limen_kernels SHARED
+  backend.cpp
+  buffer_pool.cpp
+  image.cpp
+  rules/gaussian.cpp
+  cpu/cpu_backend.cpp
+  cpu/edges.cpp
+  cpu/flood.cpp
+  cpu/labels.cpp
+  cpu/rows.cpp
+  cpu/thresholds.cpp
+  cpu/workers.cpp)
+target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(limen_kernels PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The loops need real vectors, so SSSE3 is the least. SSE4 would add build time and little else.
+  set_source_files_properties(cpu/rows.cpp PROPERTIES
+    COMPILE_OPTIONS -mssse3 COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSE4)
+endif()
+
+if(LIMEN_HAS_CUDA)
+  target_sources(limen_kernels PRIVATE
+    cuda/cuda_backend.cu
+    cuda/fused_otsu.cu
+    cuda/hysteresis.cu
+    cuda/labels.cu
+    cuda/probe.cu
+    cuda/ridge_chain_f32.cu
+    cuda/ridge_chain_u16.cu
+    cuda/ridge_chain_u8.cu
+    cuda/ridges.cu
+    cuda/stages.cu
+    cuda/stream.cu
+    cuda/thresholds.cu
+    cuda/tiles.cu)
+else()
+  target_sources(limen_kernels PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,110 @@
+#include "kernels/backend.hpp"
+
+namespace limen {
+
+Size sizeOf(const Ridges& ridges) {
+  const auto* chain = std::get_if<RidgeChain>(&ridges);
+  return chain != nullptr ? chain->source.size() : std::get<Magnitudes>(ridges).values.size();
+}
+
+Sobel sobelOf(const Ridges& ridges) {
+  return std::visit([](const auto& either) { return either.sobel; }, ridges);
+}
+
+PixelType sourceTypeOf(const Ridges& ridges) {
+  const auto* chain = std::get_if<RidgeChain>(&ridges);
+  return chain != nullptr ? chain->source.type : std::get<Magnitudes>(ridges).source;
+}
+
+Image Backend::allocate(Size size, PixelType type, int channels) {
+  return Image::allocate(*pool_, memory_, size, type, channels);
+}
+
+Image Backend::upload(const Image& image) {
+  if (image.memory == memory_) return image;
+  Image result = allocate(image.size(), image.type, image.channels);
+  copy(result.data, image.data, image.bytes());
+  return result;
+}
+
+Image Backend::download(const Image& image) {
+  if (image.memory == Memory::Host) return image;
+  Image result = Image::onHost(image.size(), image.type, image.channels);
+  copy(result.data, image.data, image.bytes());
+  return result;
+}
+
+std::vector<ObjectStats> Backend::download(const Objects& objects) {
+  std::vector<ObjectStats> table(objects.count);
+  if (!table.empty()) copy(table.data(), objects.stats.get(), table.size() * sizeof(ObjectStats));
+  return table;
+}
+
+Image Backend::gray(const Image& source, GrayRule rule) {
+  if (source.channels == 1) return source;
+  Image result = allocate(source.size(), source.type);
+  grayInto(source, rule, result);
+  return result;
+}
+
+Image Backend::blur(const Image& gray, const Taps& taps) {
+  if (taps.radius() == 0) return gray;
+  Image result = allocate(gray.size(), gray.type);
+  blurInto(gray, taps, result);
+  return result;
+}
+
+Gradient Backend::gradient(const Image& gray, Sobel sobel) {
+  const PixelType type = withPixelType(gray.type, []<class T>(T) { return kPixelTypeOf<GradientOf<T>>; });
+  Gradient result{allocate(gray.size(), type), allocate(gray.size(), type),
+                  allocateMagnitudes(gray.size(), gray.type, sobel)};
+  gradientInto(gray, result);
+  return result;
+}
+
+Magnitudes Backend::thin(const Gradient& gradient) {
+  const Magnitudes& all = gradient.magnitudes;
+  Magnitudes result = allocateMagnitudes(all.values.size(), all.source, all.sobel);
+  thinInto(gradient, result.values);
+  return result;
+}
+
+Magnitudes Backend::thin(const RidgeChain& chain) {
+  Magnitudes result = allocateMagnitudes(chain.source.size(), chain.source.type, chain.sobel);
+  thinInto(runnable(chain), result.values);
+  return result;
+}
+
+Edges Backend::edges(Ridges ridges, Thresholds typed) {
+  if (auto* chain = std::get_if<RidgeChain>(&ridges)) *chain = runnable(*chain);
+  Edges result{allocate(sizeOf(ridges), PixelType::U8), newReport<EdgeReport>()};
+  std::shared_ptr<RidgeSurvey> survey;
+  if (typed.high < 0) {
+    const int bins = RidgeBins::countFor(sourceTypeOf(ridges), sobelOf(ridges).aperture);
+    survey = takeZeroed<RidgeSurvey>(RidgeSurvey::bytesFor(bins));
+    chooseThresholds(ridges, typed, survey.get());
+  }
+  hysteresis(ridges, {typed.completedWith(0), survey.get()}, result);
+  return result;
+}
+
+Histogram Backend::histogram(const ImageView& gray) {
+  const std::size_t bytes = LevelCounts::bytesFor(gray.type);
+  const auto counted = takeZeroed<LevelCounts>(bytes);
+  countLevels(gray, counted.get());
+  const auto onHost = std::make_unique<LevelCounts>();
+  copy(onHost.get(), counted.get(), bytes);
+  return {Binning(gray.type, onHost->range), {onHost->counts, onHost->counts + binCountOf(gray.type)}};
+}
+
+Magnitudes Backend::allocateMagnitudes(Size size, PixelType source, Sobel sobel) {
+  const PixelType type = withPixelType(source, []<class T>(T) { return kPixelTypeOf<MagnitudeOf<T>>; });
+  return {allocate(size, type), sobel, source};
+}
+
+RidgeChain Backend::runnable(const RidgeChain& chain) {
+  if (blursInChain(chain.taps, chain.source.type)) return chain;
+  return {blur(gray(chain.source, chain.gray), chain.taps), {}, {}, chain.sobel};
+}
+
+}  // namespace limen

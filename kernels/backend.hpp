@@ -1,0 +1,192 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/image.hpp"
+#include "kernels/rules/gaussian.hpp"
+#include "kernels/rules/gradient.hpp"
+#include "kernels/rules/gray.hpp"
+#include "kernels/rules/hysteresis.hpp"
+#include "kernels/rules/levels.hpp"
+#include "kernels/rules/objects.hpp"
+#include "kernels/rules/tiles.hpp"
+
+namespace limen {
+
+/// A failure of the GPU or its driver, running out of its memory included.
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A few numbers that the host may read once `Backend::finish` has returned.
+template <class T>
+using Report = std::shared_ptr<T>;
+
+/// Exact gradient magnitudes, squared for L2. After thinning they are zero off the ridges.
+struct Magnitudes {
+  Image values;
+  Sobel sobel;
+  PixelType source = PixelType::U8;  ///< Of the image that they were measured on.
+};
+
+struct Gradient {
+  Image gx;
+  Image gy;
+  Magnitudes magnitudes;
+};
+
+/// Everything from a colour or gray image to its ridges, to be run as one pass.
+struct RidgeChain {
+  Image source;
+  GrayRule gray;
+  Taps taps;
+  Sobel sobel;
+};
+
+/// Ridges that are stored, or that are computed whenever they are read.
+using Ridges = std::variant<Magnitudes, RidgeChain>;
+
+Size sizeOf(const Ridges& ridges);
+Sobel sobelOf(const Ridges& ridges);
+PixelType sourceTypeOf(const Ridges& ridges);
+
+struct Edges {
+  Image mask;
+  Report<EdgeReport> report;
+};
+
+struct Threshold {
+  Image mask;
+  Report<float> level;  ///< NaN if the image is constant.
+};
+
+struct TileThreshold {
+  Image mask;
+  Image levels;  ///< One pixel for each tile.
+  Report<bool> hasContrast;
+};
+
+struct Histogram {
+  Binning binning;
+  std::vector<std::uint64_t> counts;
+};
+
+struct Objects {
+  Image labels;
+  Buffer stats;  ///< An ObjectStats for each label, in the back end's memory.
+  std::int64_t count = 0;
+};
+
+/// The algorithms, on the CPU or on a GPU. Both give the same bytes.
+///
+/// Images passed in must be in `memory()`. Work may be queued: results are complete after
+/// `finish()`, or when read with `download`. One thread at a time may use a back end.
+class Backend {
+ public:
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// The processor in use, in words.
+  virtual std::string description() const = 0;
+  virtual void finish() = 0;
+
+  Memory memory() const { return memory_; }
+  MemoryUse memoryUse() const { return pool_->use(); }
+  Image allocate(Size size, PixelType type, int channels = 1);
+  /// The image in this back end's memory; itself if it is there already.
+  Image upload(const Image& image);
+  /// The image in host memory; itself if it is there already.
+  Image download(const Image& image);
+  std::vector<ObjectStats> download(const Objects& objects);
+
+  /// A gray image is returned as it is.
+  Image gray(const Image& source, GrayRule rule);
+  Image blur(const Image& gray, const Taps& taps);
+  Gradient gradient(const Image& gray, Sobel sobel);
+  Magnitudes thin(const Gradient& gradient);
+  Magnitudes thin(const RidgeChain& chain);
+  Edges edges(Ridges ridges, Thresholds typed);
+  /// Degrees, as float32.
+  virtual Image direction(const Gradient& gradient) = 0;
+  /// The values as float32, or their square roots.
+  virtual Image toFloat(const Image& image, bool takeRoot) = 0;
+
+  /// Of a gray image, or of a part of one. Waits for the result.
+  Histogram histogram(const ImageView& gray);
+  /// A colour source is turned gray on the way.
+  virtual Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) = 0;
+  virtual Image mask(const Image& gray, float level, Foreground foreground) = 0;
+  virtual TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast, Foreground foreground) = 0;
+
+  /// Labels the non-zero pixels of a mask. Waits for the count, which sizes the table.
+  virtual Objects label(const Image& mask, Connectivity connectivity) = 0;
+
+ protected:
+  Backend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports)
+      : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
+
+  BufferPool& pool() { return *pool_; }
+
+  template <class T>
+  std::shared_ptr<T> take(std::size_t count = 1) {
+    return std::static_pointer_cast<T>(pool_->take(count * sizeof(T)));
+  }
+
+  template <class T>
+  std::shared_ptr<T> takeZeroed(std::size_t bytes) {
+    const Buffer buffer = pool_->take(bytes);
+    zero(buffer.get(), bytes);
+    return std::static_pointer_cast<T>(buffer);
+  }
+
+  template <class T>
+  Report<T> newReport() {
+    return std::static_pointer_cast<T>(reports_->take(sizeof(T)));
+  }
+
+  virtual void zero(void* address, std::size_t bytes) = 0;
+  /// Between any two memories. Waits for the copy.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+
+  virtual void grayInto(const Image& source, GrayRule rule, const Image& out) = 0;
+  virtual void blurInto(const Image& gray, const Taps& taps, const Image& out) = 0;
+  virtual void gradientInto(const Image& gray, const Gradient& out) = 0;
+  virtual void thinInto(const Gradient& gradient, const Image& out) = 0;
+  virtual void thinInto(const RidgeChain& chain, const Image& out) = 0;
+  virtual void countLevels(const ImageView& gray, LevelCounts* counts) = 0;
+
+  /// Whether a chain can blur with these taps as it goes. If not, it starts from a blurred image.
+  virtual bool blursInChain(const Taps& taps, PixelType type) const = 0;
+  virtual void chooseThresholds(const Ridges& ridges, Thresholds typed, RidgeSurvey* survey) = 0;
+  virtual void hysteresis(const Ridges& ridges, ThresholdSource thresholds, const Edges& out) = 0;
+
+ private:
+  Magnitudes allocateMagnitudes(Size size, PixelType source, Sobel sobel);
+  RidgeChain runnable(const RidgeChain& chain);
+
+  Memory memory_;
+  std::shared_ptr<BufferPool> pool_;
+  std::shared_ptr<BufferPool> reports_;
+};
+
+/// `threads` of 0 uses every core.
+std::unique_ptr<Backend> makeCpuBackend(int threads = 0);
+
+/// Quick, since it does not start the driver. False in a build without CUDA.
+bool cudaDriverInstalled();
+
+/// Why CUDA cannot be used here, or nothing if it can. The first call starts the driver.
+std::optional<std::string> whyNoCuda();
+
+/// Throws DeviceError if CUDA cannot be used.
+std::unique_ptr<Backend> makeCudaBackend();
+
+}  // namespace limen

@@ -1,0 +1,80 @@
+#include "kernels/buffer_pool.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include "kernels/host_device.hpp"
+
+namespace limen {
+namespace {
+
+constexpr std::size_t kGranule = 256;
+constexpr std::size_t kIdleLimit = std::size_t{512} << 20;
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+void* allocateOnHost(std::size_t bytes) {
+  if (bytes < kHugePage) return std::aligned_alloc(kGranule, bytes);
+  // Huge pages make the first touch of an image several times cheaper.
+  const std::size_t whole = roundUp(bytes, kHugePage);
+  void* block = std::aligned_alloc(kHugePage, whole);
+  if (block != nullptr) madvise(block, whole, MADV_HUGEPAGE);
+  return block;
+}
+
+}  // namespace
+
+BufferPool::~BufferPool() { releaseIdleBeyond(0); }
+
+std::shared_ptr<BufferPool> BufferPool::forHost() {
+  return std::make_shared<BufferPool>(allocateOnHost, std::free);
+}
+
+Buffer BufferPool::take(std::size_t bytes) {
+  const Block block = obtain(roundUp(std::max<std::size_t>(bytes, 1), kGranule));
+  return {block.address, [pool = shared_from_this(), block](void* /*address*/) {
+            const std::lock_guard lock(pool->mutex_);
+            pool->idle_.push_front(block);
+            pool->use_.liveBytes -= block.bytes;
+          }};
+}
+
+MemoryUse BufferPool::use() const {
+  const std::lock_guard lock(mutex_);
+  return use_;
+}
+
+BufferPool::Block BufferPool::obtain(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  Block block{nullptr, bytes};
+  const auto match = std::find_if(idle_.begin(), idle_.end(),
+                                  [bytes](const Block& idle) { return idle.bytes == bytes; });
+  if (match != idle_.end()) {
+    block = *match;
+    idle_.erase(match);
+  } else {
+    releaseIdleBeyond(kIdleLimit);
+    block.address = allocate_(bytes);
+    if (block.address == nullptr) {
+      releaseIdleBeyond(0);
+      block.address = allocate_(bytes);
+    }
+    if (block.address == nullptr) throw std::bad_alloc();
+    use_.heldBytes += bytes;
+    ++use_.allocations;
+  }
+  use_.liveBytes += bytes;
+  return block;
+}
+
+void BufferPool::releaseIdleBeyond(std::size_t bytes) {
+  while (use_.heldBytes - use_.liveBytes > bytes) {
+    release_(idle_.back().address);
+    use_.heldBytes -= idle_.back().bytes;
+    idle_.pop_back();
+  }
+}
+
+}  // namespace limen

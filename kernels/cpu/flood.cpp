@@ -1,0 +1,107 @@
+#include "kernels/cpu/flood.hpp"
+
+#include <vector>
+
+#include "kernels/cpu/rows.hpp"
+
+namespace limen::cpu {
+namespace {
+
+using Word = std::uint64_t;
+
+Word widen(Word bits) { return bits | bits << 1 | bits >> 1; }
+
+/// Extends `seeds` to the whole runs of `open` that hold them.
+Word fillRuns(Word seeds, Word open) {
+  seeds |= open & ~(open + seeds);
+  for (int shift = 1; shift < kBlockPixels && (seeds >> 1 & open & ~seeds) != 0; shift *= 2) {
+    seeds |= seeds >> shift & open;
+    open &= open >> shift;
+  }
+  return seeds;
+}
+
+/// Follows chains word by word. Each step adds at least one run, so any path takes linear time.
+class Follower {
+ public:
+  Follower(const BitPlane& candidates, const BitPlane& edges, int first, int end)
+      : candidates_(candidates), edges_(edges), first_(first), end_(end) {}
+
+  /// Follows every chain that leaves the edges of row y, except from those in `settled`.
+  void followFrom(int y, const Word* settled) {
+    for (int word = 0; word < edges_.words(); ++word) {
+      const Word bits = edges_.row(y)[word] & ~settled[word];
+      if (bits == 0) continue;
+      pending_.push_back({y, word, bits});
+      while (!pending_.empty()) {
+        const Fresh fresh = pending_.back();
+        pending_.pop_back();
+        spreadFrom(fresh);
+      }
+    }
+  }
+
+ private:
+  struct Fresh {
+    int y;
+    int word;
+    Word bits;
+  };
+
+  void spreadFrom(Fresh fresh) {
+    const Word wide = widen(fresh.bits);
+    for (int y = std::max(fresh.y - 1, first_); y < std::min(fresh.y + 2, end_); ++y) {
+      reach(y, fresh.word, wide);
+      // The margins hold no candidates, so these need no bounds.
+      if ((fresh.bits & 1) != 0) reach(y, fresh.word - 1, Word{1} << 63);
+      if ((fresh.bits >> 63) != 0) reach(y, fresh.word + 1, 1);
+    }
+  }
+
+  void reach(int y, int word, Word bits) {
+    Word& known = edges_.row(y)[word];
+    const Word open = candidates_.row(y)[word] & ~known;
+    if ((bits & open) == 0) return;
+    const Word added = fillRuns(bits & open, open);
+    known |= added;
+    pending_.push_back({y, word, added});
+  }
+
+  const BitPlane& candidates_;
+  const BitPlane& edges_;
+  int first_;
+  int end_;
+  std::vector<Fresh> pending_;
+};
+
+}  // namespace
+
+void floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges) {
+  const auto spread = simdRows().bits.spread;
+  const auto rowOrZeros = [&](int y) { return edges.row(y >= strip.first && y < strip.end ? y : -1); };
+  const auto spreadTo = [&](int y) {
+    return spread(rowOrZeros(y - 1), rowOrZeros(y + 1), candidates.row(y), edges.words(), edges.row(y));
+  };
+  // Vector sweeps down and up settle most chains of a photo without a branch.
+  for (int y = strip.first; y < strip.end; ++y) spreadTo(y);
+  for (int y = strip.end - 1; y >= strip.first; --y) spreadTo(y);
+
+  // After one more, only what that sweep adds can lead any further.
+  Follower follower(candidates, edges, strip.first, strip.end);
+  std::vector<Word> before(edges.words());
+  for (int y = strip.first; y < strip.end; ++y) {
+    std::copy_n(edges.row(y), edges.words(), before.begin());
+    if (spreadTo(y)) follower.followFrom(y, before.data());
+  }
+}
+
+void floodAcrossStrips(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
+  Follower follower(candidates, edges, 0, size.height);
+  for (int index = 1; index < context.workers.stripCount(size); ++index) {
+    const int seam = context.workers.strip(size, index).first;
+    follower.followFrom(seam - 1, edges.row(-1));
+    follower.followFrom(seam, edges.row(-1));
+  }
+}
+
+}  // namespace limen::cpu

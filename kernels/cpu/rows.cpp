@@ -1,0 +1,55 @@
+#include "kernels/cpu/rows.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "kernels/rules/hysteresis.hpp"
+#include "kernels/rules/thinning.hpp"
+
+// Highway includes this file once for each instruction set, and with it the files in simd/.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/rows.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace limen::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// clang-format off
+#include "kernels/cpu/simd/lanes.inl"
+#include "kernels/cpu/simd/gray.inl"
+#include "kernels/cpu/simd/blur.inl"
+#include "kernels/cpu/simd/gradient.inl"
+#include "kernels/cpu/simd/thinning.inl"
+#include "kernels/cpu/simd/masks.inl"
+// clang-format on
+
+template <class T>
+PixelRows<T> pixelRows() {
+  return {grayRow<T>, blurRow<T>, gradientRow<T>, thinRow<T>, thinToBitsRow<T>,
+          ridgesToBitsRow<T>, ridgeBinsRow<MagnitudeOf<T>>, maskRow<T>};
+}
+
+const Rows* rowsOfTarget() {
+  static const Rows kRows{hwy::TargetName(HWY_TARGET),
+                          {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
+                          {spreadRow, bitsToBytesRow, bytesToBitsRow}};
+  return &kRows;
+}
+
+}  // namespace limen::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace limen::cpu {
+
+HWY_EXPORT(rowsOfTarget);
+
+const Rows& simdRows() { return *HWY_DYNAMIC_DISPATCH(rowsOfTarget)(); }
+
+}  // namespace limen::cpu
+#endif

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+#include "kernels/rules/gaussian.hpp"
+#include "kernels/rules/gradient.hpp"
+#include "kernels/rules/gray.hpp"
+#include "kernels/rules/levels.hpp"
+
+// The SIMD inner loops, one row at a time. Fused and separate stages are both built from these.
+// Every row is padded to whole blocks; a row "with margins" also has kRowMargin elements either side.
+
+namespace limen::cpu {
+
+constexpr int kRowMargin = 256;
+static_assert(kRowMargin > kMaxBlurRadius);
+
+/// One row's gradient, and the magnitudes of that row and its neighbours.
+template <class T>
+struct ThinningRows {
+  const GradientOf<T>* gx;
+  const GradientOf<T>* gy;
+  /// With margins, and zero outside the image.
+  const MagnitudeOf<T>* above;
+  const MagnitudeOf<T>* centre;
+  const MagnitudeOf<T>* below;
+};
+
+/// Where one row's ridges go as bits: those above `low`, and those above `high`.
+template <class T>
+struct RidgeBitRows {
+  MagnitudeOf<T> low;
+  MagnitudeOf<T> high;
+  std::uint64_t* candidates;
+  std::uint64_t* strong;
+};
+
+template <class T>
+struct PixelRows {
+  using Magnitude = MagnitudeOf<T>;
+  /// Partial sums between a filter's two passes.
+  using Sum = std::conditional_t<std::is_same_v<T, std::uint8_t>, std::uint16_t, BlurSum<T>>;
+
+  void (*gray)(const T* rgb, GrayRule rule, int width, T* out);
+  /// `rows` points at the centre of the window's rows. `sums` is scratch, with margins.
+  void (*blur)(const T* const* rows, const Taps& taps, int width, Sum* sums, T* out);
+  void (*gradient)(const T* const* rows, Sobel sobel, int width, Sum* smoothed, Sum* derived,
+                   GradientOf<T>* gx, GradientOf<T>* gy, Magnitude* magnitudes);
+  void (*thin)(const ThinningRows<T>& rows, int width, Magnitude* ridges);
+  void (*thinToBits)(const ThinningRows<T>& rows, int width, const RidgeBitRows<T>& out);
+  void (*ridgesToBits)(const Magnitude* ridges, int width, const RidgeBitRows<T>& out);
+  /// Writes the RidgeBins bin of each ridge to a row with margins, and returns how many there are.
+  int (*ridgeBins)(const Magnitude* ridges, int width, bool squared, double scale, std::int32_t* bins);
+  void (*mask)(const T* values, float level, Foreground foreground, int width, std::uint8_t* out);
+};
+
+/// Rows of one bit a pixel. They have a zero word before them and at least a vector of zeros after.
+struct BitRows {
+  /// Spreads `edges` through `candidates` from the neighbouring rows and along the row.
+  /// Returns whether anything changed.
+  bool (*spread)(const std::uint64_t* above, const std::uint64_t* below,
+                const std::uint64_t* candidates, int words, std::uint64_t* edges);
+  /// Writes 0 and 255, and returns how many bits are set.
+  std::uint64_t (*toBytes)(const std::uint64_t* bits, int words, std::uint8_t* out);
+  void (*fromBytes)(const std::uint8_t* bytes, int width, std::uint64_t* out);
+};
+
+struct Rows {
+  const char* instructionSet;
+  std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
+  BitRows bits;
+
+  template <class T>
+  const PixelRows<T>& of() const {
+    return std::get<PixelRows<T>>(pixels);
+  }
+};
+
+/// The loops for the best instruction set that this processor has.
+const Rows& simdRows();
+
+}  // namespace limen::cpu

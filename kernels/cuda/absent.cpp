@@ -1,0 +1,18 @@
+// Takes the place of the CUDA code in a build without nvcc.
+
+#include "kernels/backend.hpp"
+
+namespace limen {
+namespace {
+
+constexpr const char* kReason = "this build is CPU-only: install the CUDA toolkit (nvcc) and rebuild";
+
+}  // namespace
+
+bool cudaDriverInstalled() { return false; }
+
+std::optional<std::string> whyNoCuda() { return kReason; }
+
+std::unique_ptr<Backend> makeCudaBackend() { throw DeviceError(kReason); }
+
+}  // namespace limen

@@ -1,0 +1,112 @@
+#include "kernels/cuda/algorithms.cuh"
+#include "kernels/portable_backend.hpp"
+
+namespace limen {
+namespace {
+
+using cuda::check;
+using cuda::checkQuietly;
+
+void* blockOrNull(cudaError_t status, void* const& block) {
+  if (status != cudaErrorMemoryAllocation) check(status, "allocate memory");
+  checkQuietly(status);
+  return status == cudaSuccess ? block : nullptr;
+}
+
+std::shared_ptr<BufferPool> devicePool() {
+  return std::make_shared<BufferPool>(
+      [](std::size_t bytes) {
+        void* block = nullptr;
+        return blockOrNull(cudaMalloc(&block, bytes), block);
+      },
+      [](void* block) { checkQuietly(cudaFree(block)); });
+}
+
+/// Kernels write their few reported numbers straight into host memory, which saves a copy.
+std::shared_ptr<BufferPool> reportPool() {
+  return std::make_shared<BufferPool>(
+      [](std::size_t bytes) {
+        void* block = nullptr;
+        return blockOrNull(cudaMallocHost(&block, bytes), block);
+      },
+      [](void* block) { checkQuietly(cudaFreeHost(block)); });
+}
+
+class CudaBackend final : public PortableBackend<cuda::Stream> {
+ public:
+  CudaBackend() : PortableBackend(Memory::Device, devicePool(), reportPool()) {}
+
+  std::string description() const override {
+    int device = 0;
+    cudaDeviceProp properties{};
+    check(cudaGetDevice(&device), "be found");
+    check(cudaGetDeviceProperties(&properties, device), "describe itself");
+    return properties.name;
+  }
+
+  void finish() override { loop().finish(); }
+
+  Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
+    Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
+    if (source.type == PixelType::U8) {
+      fusedOtsu_(context(), source, rule, foreground, result);
+    } else {
+      const auto counts = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
+      const Image values = gray(source, rule);
+      cuda::countLevels(context(), values, counts.get());
+      cuda::otsuMask(context(), values, counts.get(), foreground, result);
+    }
+    return result;
+  }
+
+  Image mask(const Image& gray, float level, Foreground foreground) override {
+    Image result = allocate(gray.size(), PixelType::U8);
+    cuda::mask(context(), gray, level, foreground, result);
+    return result;
+  }
+
+  Objects label(const Image& mask, Connectivity connectivity) override {
+    Objects result{allocate(mask.size(), PixelType::I32), {}, 0};
+    cuda::label(context(), mask, connectivity, newReport<std::uint32_t>().get(), result);
+    return result;
+  }
+
+ private:
+  cuda::Context context() { return {loop(), pool()}; }
+
+  void zero(void* address, std::size_t bytes) override { loop().zero(address, bytes); }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, loop().handle()), "copy an image");
+    finish();
+  }
+
+  void grayInto(const Image& source, GrayRule rule, const Image& out) override { cuda::gray(context(), source, rule, out); }
+  void blurInto(const Image& gray, const Taps& taps, const Image& out) override { cuda::blur(context(), gray, taps, out); }
+  void gradientInto(const Image& gray, const Gradient& out) override { cuda::gradient(context(), gray, out); }
+  void thinInto(const Gradient& gradient, const Image& out) override { cuda::thin(context(), gradient, out); }
+  void thinInto(const RidgeChain& chain, const Image& out) override { cuda::thin(context(), chain, out); }
+  void countLevels(const ImageView& gray, LevelCounts* counts) override { cuda::countLevels(context(), gray, counts); }
+  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override { cuda::measureTiles(context(), gray, grid, stats); }
+
+  bool blursInChain(const Taps& taps, PixelType type) const override { return cuda::blursInChain(taps, type); }
+
+  void chooseThresholds(const Ridges& ridges, Thresholds typed, RidgeSurvey* survey) override {
+    cuda::chooseThresholds(context(), ridges, typed, survey);
+  }
+
+  void hysteresis(const Ridges& ridges, ThresholdSource thresholds, const Edges& out) override {
+    cuda::hysteresis(context(), ridges, thresholds, out.mask, out.report.get());
+  }
+
+  cuda::FusedOtsu fusedOtsu_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCudaBackend() {
+  if (const auto reason = whyNoCuda()) throw DeviceError(*reason);
+  return std::make_unique<CudaBackend>();
+}
+
+}  // namespace limen

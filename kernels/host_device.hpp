@@ -1,0 +1,29 @@
+#pragma once
+
+/// Marks a function that both back ends compile, so that its logic is written once.
+#ifdef __CUDACC__
+#define LIMEN_HD __host__ __device__ __forceinline__
+#else
+#define LIMEN_HD inline
+#endif
+
+/// Loops over arrays that live in GPU registers must be unrolled, or the arrays spill to memory.
+#ifdef __CUDA_ARCH__
+#define LIMEN_UNROLL _Pragma("unroll")
+#else
+#define LIMEN_UNROLL
+#endif
+
+namespace limen {
+
+template <class T>
+LIMEN_HD constexpr T ceilDiv(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+LIMEN_HD constexpr T roundUp(T value, T multiple) {
+  return ceilDiv(value, multiple) * multiple;
+}
+
+}  // namespace limen

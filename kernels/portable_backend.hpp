@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/backend.hpp"
+
+namespace limen {
+
+/// Bodies of the parallel loops that both back ends run.
+namespace loops {
+
+struct Direction {
+  ImageView gx, gy, out;
+
+  LIMEN_HD void operator()(int x, int y) const {
+    out.row<float>(y)[x] = directionDegrees(static_cast<float>(gx.at(x, y)), static_cast<float>(gy.at(x, y)));
+  }
+};
+
+struct ToFloat {
+  ImageView in, out;
+  bool takeRoot;
+
+  LIMEN_HD void operator()(int x, int y) const {
+    const double value = in.at(x, y);
+    out.row<float>(y)[x] = static_cast<float>(takeRoot ? std::sqrt(value) : value);
+  }
+};
+
+struct MeasureTileRows {
+  TileField field;
+  LIMEN_HD void operator()(int row, int /*unused*/) const { field.measureRow(row); }
+};
+
+struct MeasureTiledImage {
+  TileField field;
+  LIMEN_HD void operator()(int /*unused*/, int /*unused*/) const { field.measureImage(); }
+};
+
+template <class T>
+struct DecideTiles {
+  TileField field;
+  ImageView levels;
+
+  LIMEN_HD void operator()(int column, int row) const {
+    field.decide(column, row);
+    levels.row<T>(row)[column] = static_cast<T>(field.stats[field.grid.index(column, row)].level);
+  }
+};
+
+struct LendAlongRows {
+  TileField field;
+  LIMEN_HD void operator()(int row, int /*unused*/) const {
+    field.lendAlong(field.grid.index(0, row), 1, field.grid.columns());
+  }
+};
+
+struct LendAlongColumns {
+  TileField field;
+  bool* hasContrast;
+
+  LIMEN_HD void operator()(int column, int /*unused*/) const {
+    field.lendAlong(column, field.grid.columns(), field.grid.rows());
+    if (column == 0) *hasContrast = field.guides[0].distance != TileGuide::kUndecided;
+  }
+};
+
+struct PlaceColumns {
+  TileField field;
+  TileField::Between* columns;
+  LIMEN_HD void operator()(int x, int /*unused*/) const { columns[x] = field.between(x, field.grid.image.width); }
+};
+
+template <class T>
+struct MaskTiles {
+  TileField field;
+  ImageView gray, mask;
+  const TileField::Between* columns;
+  int span;
+
+  LIMEN_HD void operator()(int index, int y) const {
+    field.maskSpan<T>(gray, mask, columns, index * span, std::min((index + 1) * span, gray.width), y);
+  }
+};
+
+}  // namespace loops
+
+/// The part of a back end that needs only a parallel loop, and so is written once.
+///
+/// `Loop::forEach(size, body)` calls `body(x, y)` in any order, and `Loop::kSpan` is how many
+/// pixels of a row suit one call.
+template <class Loop>
+class PortableBackend : public Backend {
+ public:
+  Image direction(const Gradient& gradient) final {
+    Image result = allocate(gradient.gx.size(), PixelType::F32);
+    loop_.forEach(result.size(), loops::Direction{gradient.gx, gradient.gy, result});
+    return result;
+  }
+
+  Image toFloat(const Image& image, bool takeRoot) final {
+    Image result = allocate(image.size(), PixelType::F32);
+    loop_.forEach(result.size(), loops::ToFloat{image, result, takeRoot});
+    return result;
+  }
+
+  TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast, Foreground foreground) final {
+    const TileGrid grid{gray.size(), tileSize};
+    const auto stats = take<TileStats>(grid.size().pixels());
+    const auto guides = take<TileGuide>(grid.size().pixels());
+    const auto ranges = take<FiniteRange>(grid.rows() + 1);
+    const auto columns = take<TileField::Between>(gray.width);
+    const TileField field{grid, contrast, foreground, stats.get(), guides.get(), ranges.get()};
+    TileThreshold result{allocate(gray.size(), PixelType::U8), allocate(grid.size(), gray.type), newReport<bool>()};
+
+    measureTiles(gray, grid, stats.get());
+    loop_.forEach({grid.rows(), 1}, loops::MeasureTileRows{field});
+    loop_.forEach({1, 1}, loops::MeasureTiledImage{field});
+    withPixelType(gray.type, [&]<class T>(T) {
+      loop_.forEach(grid.size(), loops::DecideTiles<T>{field, result.levels});
+      loop_.forEach({grid.rows(), 1}, loops::LendAlongRows{field});
+      loop_.forEach({grid.columns(), 1}, loops::LendAlongColumns{field, result.hasContrast.get()});
+      loop_.forEach({gray.width, 1}, loops::PlaceColumns{field, columns.get()});
+      loop_.forEach({ceilDiv(gray.width, Loop::kSpan), gray.height},
+                    loops::MaskTiles<T>{field, gray, result.mask, columns.get(), Loop::kSpan});
+    });
+    return result;
+  }
+
+ protected:
+  template <class... LoopArguments>
+  PortableBackend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports, LoopArguments... arguments)
+      : Backend(memory, std::move(pool), std::move(reports)), loop_(arguments...) {}
+
+  Loop& loop() { return loop_; }
+  const Loop& loop() const { return loop_; }
+
+  virtual void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) = 0;
+
+ private:
+  Loop loop_;
+};
+
+}  // namespace limen

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/image.hpp"
+#include "kernels/rules/levels.hpp"
+
+namespace limen {
+
+constexpr int kMaxTileSize = 4096;
+
+/// Square tiles over an image. Those in the last row and column may be partial.
+struct TileGrid {
+  Size image;
+  int tileSize = 32;
+
+  LIMEN_HD int columns() const { return ceilDiv(image.width, tileSize); }
+  LIMEN_HD int rows() const { return ceilDiv(image.height, tileSize); }
+  LIMEN_HD Size size() const { return {columns(), rows()}; }
+  LIMEN_HD std::int64_t index(int column, int row) const { return std::int64_t{row} * columns() + column; }
+  LIMEN_HD Rect tile(int column, int row) const {
+    const int x = column * tileSize;
+    const int y = row * tileSize;
+    return {x, y, std::min(tileSize, image.width - x), std::min(tileSize, image.height - y)};
+  }
+};
+
+/// The sum of the differences, in bins, between pixels and their left neighbours.
+using Roughness = Tally;
+
+/// What Otsu's method finds in one tile, in the image's units.
+struct TileStats {
+  float level;
+  float mean;
+  float dark;    ///< Mean of the lower class.
+  float bright;  ///< Mean of the upper class.
+  float noise;   ///< Contrast that noise alone could explain.
+
+  LIMEN_HD static TileStats of(const Split& split, Tally total, Roughness roughness, Binning binning, PixelType type) {
+    if (total.count == 0) return {kNaN, kNaN, kNaN, kNaN, kNaN};
+    const auto meanOf = [&](Tally pixels) { return static_cast<float>(binning.centreOf(pixels.mean())); };
+    // Noise split in two is 1.4 times as far apart as neighbours are. Rounding and JPEG leave
+    // smooth patches a few levels apart on blank paper.
+    const double fromNeighbours = roughness.count == 0 ? 0 : 2 * roughness.mean() * binning.width();
+    const double fromRounding = type == PixelType::F32 ? 0 : 4;
+    const auto noise = static_cast<float>(std::max(fromNeighbours, fromRounding));
+    const float mean = meanOf(total);
+    if (!split.exists()) return {mean, mean, mean, mean, noise};
+    return {binning.levelOf(split), mean, meanOf(split.below), meanOf(total - split.below), noise};
+  }
+};
+
+/// The two classes that decide a tile's pixels: its own, or borrowed from `distance` tiles away.
+struct TileGuide {
+  static constexpr int kUndecided = 1 << 30;
+
+  float dark = kNaN;
+  float bright = kNaN;
+  int distance = kUndecided;
+
+  /// Otsu's split always lies midway between its class means. Unlike the level, which hugs the
+  /// darker class, that point stays safe when it is blended with a neighbour's.
+  LIMEN_HD float cut() const { return dark / 2 + bright / 2; }
+
+  /// Hands these classes on to a blank neighbour, shifted to follow the light there.
+  LIMEN_HD TileGuide lentTo(float mean) const {
+    const float shift = std::isnan(mean) ? 0 : mean - (mean > cut() ? bright : dark);
+    return {dark + shift, bright + shift, distance + 1};
+  }
+};
+
+/// The steps from each tile's statistics to a seamless mask. Each is the body of a parallel loop.
+struct TileField {
+  TileGrid grid;
+  float contrast;  ///< The least share of the image's range that counts as contrast.
+  Foreground foreground;
+  const TileStats* stats;
+  TileGuide* guides;
+  FiniteRange* ranges;  ///< One for each row of tiles, then one for the image.
+
+  LIMEN_HD void measureRow(int row) const {
+    FiniteRange range;
+    for (int column = 0; column < grid.columns(); ++column) {
+      range.add(stats[grid.index(column, row)].dark);
+      range.add(stats[grid.index(column, row)].bright);
+    }
+    ranges[row] = range;
+  }
+
+  LIMEN_HD void measureImage() const {
+    FiniteRange range;
+    for (int row = 0; row < grid.rows(); ++row) range.merge(ranges[row]);
+    ranges[grid.rows()] = range;
+  }
+
+  LIMEN_HD void decide(int column, int row) const {
+    const FiniteRange range = ranges[grid.rows()];
+    const float least = contrast * range.high() - contrast * range.low();
+    const TileStats own = stats[grid.index(column, row)];
+    const auto hasContrast = [&](const TileStats& tile) { return tile.bright - tile.dark > std::max(least, tile.noise); };
+    TileGuide guide;
+    if (hasContrast(own)) {
+      guide = {own.dark, own.bright, 0};
+    } else {
+      // An edge that runs exactly between two blank tiles is inside neither.
+      for (int side = 0; side < 4; ++side) {
+        const int x = replicate(column + (side == 0 ? -1 : 0) + (side == 1 ? 1 : 0), grid.columns());
+        const int y = replicate(row + (side == 2 ? -1 : 0) + (side == 3 ? 1 : 0), grid.rows());
+        const TileStats other = stats[grid.index(x, y)];
+        const float step = std::abs(other.mean - own.mean);
+        if (!hasContrast(other) && step > std::max(4 * least, 2 * own.noise)) {
+          guide = {std::min(own.mean, other.mean), std::max(own.mean, other.mean), 0};
+        }
+      }
+    }
+    guides[grid.index(column, row)] = guide;
+  }
+
+  /// Carries guides both ways along a line of tiles. Doing so along every row, then every column,
+  /// gives each blank tile the guide of its nearest tile with contrast.
+  LIMEN_HD void lendAlong(std::int64_t first, std::int64_t step, int count) const {
+    for (int pass = 0; pass < 2; ++pass) {
+      TileGuide carried = guides[first];
+      for (int i = 1; i < count; ++i) {
+        first += step;
+        const TileGuide own = guides[first];
+        carried = carried.distance + 1 < own.distance ? carried.lentTo(stats[first].mean) : own;
+        guides[first] = carried;
+      }
+      step = -step;
+    }
+  }
+
+  /// Where a pixel lies between the centres of two tiles along one axis.
+  struct Between {
+    int first;
+    int second;
+    float share;  ///< Of the second.
+  };
+
+  LIMEN_HD Between between(int position, int extent) const {
+    const int size = grid.tileSize;
+    const int last = (extent - 1) / size;
+    const auto twiceCentre = [&](int tile) { return tile * size + std::min((tile + 1) * size, extent) - 1; };
+    const int own = position / size;
+    const int first = 2 * position < twiceCentre(own) ? own - 1 : own;
+    if (first < 0 || first == last) return {own, own, 0};
+    return {first, first + 1,
+            static_cast<float>(2 * position - twiceCentre(first)) /
+                static_cast<float>(twiceCentre(first + 1) - twiceCentre(first))};
+  }
+
+  /// The level at the centre of a column of tiles, on one row of pixels.
+  LIMEN_HD float levelAt(int column, Between rows) const {
+    const float above = guides[grid.index(column, rows.first)].cut();
+    return above + (guides[grid.index(column, rows.second)].cut() - above) * rows.share;
+  }
+
+  /// Thresholds one row of one tile. `columns` holds `between` for every x of the image.
+  template <class T>
+  LIMEN_HD void maskSpan(ImageView gray, ImageView mask, const Between* columns, int first, int end, int y) const {
+    const Between rows = between(y, grid.image.height);
+    const T* values = gray.row<T>(y);
+    auto* out = mask.row<std::uint8_t>(y);
+    int known = -1;
+    float left = 0;
+    float rise = 0;
+    for (int x = first; x < end; ++x) {
+      const Between at = columns[x];
+      if (at.first + at.second != known) {
+        known = at.first + at.second;
+        left = levelAt(at.first, rows);
+        rise = levelAt(at.second, rows) - left;
+      }
+      out[x] = isForeground(values[x], left + rise * at.share, foreground) ? 255 : 0;
+    }
+  }
+};
+
+}  // namespace limen

@@ -1,0 +1,38 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# Module by module: OpenCV's own package would bring in all of it.
+find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
+find_library(OpenCV_CORE opencv_core REQUIRED)
+find_library(OpenCV_IMGPROC opencv_imgproc REQUIRED)
+
+add_library(limen_test_images STATIC reference/reference.cpp support/images.cpp)
+target_include_directories(limen_test_images SYSTEM PUBLIC ${OpenCV_INCLUDE_DIR})
+target_link_libraries(limen_test_images PUBLIC limen_core ${OpenCV_CORE} ${OpenCV_IMGPROC})
+
+add_library(limen_test_suites STATIC support/suite.cpp)
+target_link_libraries(limen_test_suites PUBLIC limen_test_images Qt6::Test PRIVATE hwy::hwy)
+
+# Builds one program from FOLDER/NAME_test.cpp for each suite, and makes each suite a test.
+function(limen_test_program program)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;SUITES;LAUNCHER")
+  add_executable(${program} ${arg_SOURCES})
+  target_link_libraries(${program} PRIVATE limen_test_suites)
+  set_target_properties(${program} PROPERTIES AUTOMOC ON)
+  # Tests gain little from optimisation, and take twice as long to compile with it.
+  target_compile_options(${program} PRIVATE -O1)
+  foreach(suite IN LISTS arg_SUITES)
+    target_sources(${program} PRIVATE ${suite}_test.cpp)
+    cmake_path(GET suite FILENAME name)
+    add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${program}> ${name}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT OPENCV_IPP=disabled)
+  endforeach()
+endfunction()
+
+limen_test_program(limen-tests
+  SOURCES support/main.cpp
+  SUITES kernels/edges kernels/labels kernels/thresholds)
+
+add_subdirectory(bench)

@@ -1,0 +1,17 @@
+add_executable(limen-bench cpu_peers.cpp main.cpp workloads.cpp)
+target_link_libraries(limen-bench PRIVATE limen_test_images Qt6::Core hwy::hwy TBB::tbb)
+
+# NPP comes with the full CUDA toolkit. For one elsewhere, set NPP_ROOT.
+if(LIMEN_HAS_CUDA)
+  find_path(NPP_INCLUDE_DIR npp.h HINTS ${NPP_ROOT}/include ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+if(LIMEN_HAS_CUDA AND NPP_INCLUDE_DIR)
+  target_sources(limen-bench PRIVATE gpu_peers.cu)
+  target_include_directories(limen-bench SYSTEM PRIVATE ${NPP_INCLUDE_DIR})
+  foreach(part IN ITEMS c icc if itc)
+    find_library(NPP_${part} npp${part} HINTS ${NPP_ROOT}/lib ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+    target_link_libraries(limen-bench PRIVATE ${NPP_${part}})
+  endforeach()
+else()
+  target_sources(limen-bench PRIVATE no_gpu_peers.cpp)
+endif()
