@@ -44,9 +44,10 @@ class ColumnBorder {
     needed_ = __any_sync(kAllLanes, move_ >= 0);
   }
 
+  __device__ bool needed() const { return needed_; }
+
   template <class V>
   __device__ __forceinline__ void apply(Octet<V>& values) const {
-    if (!needed_) return;
     __shared__ Octet<V> rows[kChainWarps][kWarp];
     Octet<V>* row = rows[threadIdx.x / kWarp];
     row[threadIdx.x % kWarp] = values;
@@ -64,11 +65,24 @@ class ColumnBorder {
 template <class T>
 struct ChainSource {
   ImageView image;
-  GrayRule gray;
-  BlurSum<T> taps[kFusedRadius + 1];
+  PackedGray gray;
+  BlurSum<T> taps[kFusedRadius + 1]{};
+  /// For 8-bit pixels, whose sums come in pairs: the taps on the pair before, the pixel's own and
+  /// the one after. Each has two for an even pixel, then two for an odd one.
+  std::uint32_t pairTaps[3]{};
+
+  explicit ChainSource(const RidgeChain& chain) : image(chain.source), gray{chain.gray} {
+    std::copy(chain.taps.weights.begin(), chain.taps.weights.end(), taps);
+    if constexpr (sizeof(T) == 1) {
+      pairTaps[0] = taps[2] | taps[1] << 8 | taps[2] << 24;
+      pairTaps[1] = taps[0] | taps[1] << 8 | taps[1] << 16 | taps[0] << 24;
+      pairTaps[2] = taps[2] | taps[1] << 16 | taps[2] << 24;
+    }
+  }
 };
 
-template <class T, int Radius>
+/// Pixels come out as `Sum`. 8-bit ones as floats have a constant added, which no gradient sees.
+template <class T, int Radius, class Sum>
 class BlurredRows {
  public:
   /// `next` will return the rows from `y` on, for the eight pixels from `x` on.
@@ -76,21 +90,31 @@ class BlurredRows {
       : source_(source),
         border_(x, source.image.width, Radius, [](int index, int size) { return reflect(index, size); }),
         column_(source.image.data + std::int64_t{min(max(x, 0), source.image.paddedWidth() - kOctet)} * source.image.channels * sizeof(T)),
-        loadY_(y - Radius) {
-    loadAhead();
+        loadY_(reflect(y - Radius, source.image.height)),
+        step_(reflect(y - Radius + 1, source.image.height) - loadY_) {
+    // The first rows are used up too quickly for one load ahead to hide the wait.
 #pragma unroll
+    for (int i = 0; i < 2 * Radius + 4; ++i) prefetch(max(y - Radius, 0) + i);
+    loadAhead();
+#pragma unroll 1
     for (int i = 0; i < 2 * Radius; ++i) sumDown();
   }
 
-  __device__ __forceinline__ Octet<SobelSum<T>> next() {
+  __device__ __forceinline__ Octet<Sum> next() {
     Sums sums = sumDown();
-    Octet<SobelSum<T>> result;
+    Octet<Sum> result;
     if constexpr (Radius == 0) {
 #pragma unroll
-      for (int i = 0; i < kOctet; ++i) result[i] = kPaired ? bitCast<Octet<Element>>(sums)[i] : sums.values[i % kSums];
+      for (int i = 0; i < kOctet; ++i) {
+        if constexpr (kPaired) {
+          result[i] = fromByte(sums[i / 2], i % 2 * 2);
+        } else {
+          result[i] = sums[i];
+        }
+      }
     } else {
       auto elements = bitCast<Octet<Element>>(sums);
-      border_.apply(elements);
+      if (border_.needed()) border_.apply(elements);
       sumAlong(bitCast<Sums>(elements), result);
     }
     return result;
@@ -107,7 +131,23 @@ class BlurredRows {
   __device__ BlurSum<T> tap(int offset) const { return source_.taps[offset < 0 ? -offset : offset]; }
 
   __device__ __forceinline__ void loadAhead() {
-    ahead_.load(column_ + reflect(loadY_++, source_.image.height) * source_.image.stride, colour());
+    ahead_.load(rowAt(loadY_), colour());
+    // Turning round at the top and bottom reflects the image.
+    loadY_ += step_;
+    if (loadY_ == 0 || loadY_ == source_.image.height - 1) step_ = -step_;
+  }
+
+  __device__ const std::byte* rowAt(int y) const { return column_ + std::uint64_t{static_cast<std::uint32_t>(source_.image.stride)} * static_cast<std::uint32_t>(y); }
+
+  __device__ void prefetch(int y) const { asm volatile("prefetch.global.L1 [%0];" ::"l"(rowAt(min(y, source_.image.height - 1)))); }
+
+  /// One byte of a word. For a float, it is dropped into the mantissa of 2^15.
+  __device__ static Sum fromByte(std::uint32_t word, int byte) {
+    if constexpr (std::is_floating_point_v<Sum>) {
+      return __uint_as_float(__byte_perm(word, 0x47000000, 0x7404 | byte << 4));
+    } else {
+      return __byte_perm(word, 0, 0x4440 | byte);
+    }
   }
 
   /// Adds the next source row to each window that covers it, and returns the window it completes.
@@ -136,20 +176,17 @@ class BlurredRows {
     }
   }
 
-  __device__ __forceinline__ void sumAlong(const Sums& sums, Octet<SobelSum<T>>& result) const {
+  __device__ __forceinline__ void sumAlong(const Sums& sums, Octet<Sum>& result) const {
     if constexpr (kPaired) {
       static_assert(Radius == 2);
       const std::uint32_t pairs[] = {__shfl_up_sync(kAllLanes, sums[3], 1), sums[0], sums[1], sums[2], sums[3],
                                      __shfl_down_sync(kAllLanes, sums[0], 1)};
-      // For each pair of sums: its two taps for the even pixel, then its two for the odd one.
-      const std::uint32_t before = tap(2) | tap(1) << 8 | tap(2) << 24;
-      const std::uint32_t own = tap(0) | tap(1) << 8 | tap(1) << 16 | tap(0) << 24;
-      const std::uint32_t after = tap(2) | tap(1) << 16 | tap(2) << 24;
+      const auto& [before, own, after] = source_.pairTaps;
       constexpr std::uint32_t kHalf = 1 << 15;
 #pragma unroll
       for (int i = 0; i < kSums; ++i) {
-        result[2 * i] = __dp2a_lo(pairs[i], before, __dp2a_lo(pairs[i + 1], own, __dp2a_lo(pairs[i + 2], after, kHalf))) >> 16;
-        result[2 * i + 1] = __dp2a_hi(pairs[i], before, __dp2a_hi(pairs[i + 1], own, __dp2a_hi(pairs[i + 2], after, kHalf))) >> 16;
+        result[2 * i] = fromByte(__dp2a_lo(pairs[i], before, __dp2a_lo(pairs[i + 1], own, __dp2a_lo(pairs[i + 2], after, kHalf))), 2);
+        result[2 * i + 1] = fromByte(__dp2a_hi(pairs[i], before, __dp2a_hi(pairs[i + 1], own, __dp2a_hi(pairs[i + 2], after, kHalf))), 2);
       }
     } else {
       Haloed<Radius, BlurSum<T>> row;
@@ -170,6 +207,7 @@ class BlurredRows {
   ColumnBorder border_;
   const std::byte* column_;
   int loadY_;
+  int step_;
   SourceOctet<T> ahead_;
   Sums open_[Radius == 0 ? 1 : 2 * Radius]{};
 };

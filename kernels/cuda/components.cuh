@@ -1,75 +1,60 @@
 #pragma once
 
-#include "kernels/cuda/bit_plane.cuh"
+#include <cub/block/block_scan.cuh>
+
+#include "kernels/cuda/forest.cuh"
 #include "kernels/cuda/stream.cuh"
 
 // Connected components of a bit plane, for hysteresis and for labelling.
 //
 // A cell is one word of a band of rows, and its runs of set bits are the nodes of a union-find
 // forest. Each tile of cells is joined in shared memory, then the tiles along their borders, so the
-// work does not depend on how long a component is. A root is the lowest node of its tree, and nodes
-// are numbered in raster order. Node 0 belongs to no cell: hysteresis joins strong runs to it.
+// work hardly depends on how long a component is.
 
 namespace limen::cuda {
 
-using Node = std::uint32_t;
-
-constexpr int kRunsPerCell = kWordBits / 2;
 constexpr int kTileWords = 8;
 constexpr int kTileBands = 32;
 constexpr int kTileCells = kTileWords * kTileBands;
 
-__device__ __forceinline__ std::uint32_t runStarts(std::uint32_t bits) { return bits & ~(bits << 1); }
-__device__ __forceinline__ int runCount(std::uint32_t bits) { return __popc(runStarts(bits)); }
-/// The number of the run that holds `bit`, or else of the last run before it.
-__device__ __forceinline__ int runAt(std::uint32_t bits, int bit) { return __popc(runStarts(bits) << (31 - bit)) - 1; }
+struct Cell {
+  std::uint32_t top = 0;
+  std::uint32_t bottom = 0;
 
-/// Calls `visit(number, bits)` for each run of a word.
-template <class Visit>
-__device__ __forceinline__ void forEachRun(std::uint32_t bits, Visit visit) {
-  for (int run = 0; bits != 0; ++run) {
-    const std::uint32_t rest = bits & (bits + (bits & -bits));
-    visit(run, bits ^ rest);
-    bits = rest;
-  }
-}
+  __device__ std::uint32_t any() const { return top | bottom; }
+};
 
-__device__ __forceinline__ Node nodeOf(std::uint32_t cell, int run) { return (cell + 1) * kRunsPerCell + run; }
-__device__ __forceinline__ std::uint32_t cellOf(Node node) { return node / kRunsPerCell - 1; }
+/// A cell and the three before it in raster order that can touch it or each other.
+struct Neighbourhood {
+  Cell own, left, above, aboveLeft;
+  bool diagonals;
 
-/// Lock-free union-find. All cells' first runs are stored together, then their second runs, and so
-/// on, which keeps the few that exist close together.
-template <class Index>
-struct Forest {
-  Node* parents;
-  Index cells;
-
-  static constexpr std::size_t nodesFor(std::size_t cells) { return (cells + 1) * kRunsPerCell; }
-
-  __device__ __forceinline__ volatile Node& parent(Node node) const {
-    return parents[node % kRunsPerCell * (cells + 1) + node / kRunsPerCell];
+  /// A bit for each place where a run meets one above. A diagonal meeting is marked at its
+  /// right-hand pixel, where one row starts as the other ends.
+  __device__ std::uint32_t contacts() const {
+    const std::uint32_t differing = own.top ^ above.bottom;
+    return runStarts(own.top & above.bottom) | (diagonals ? differing & differing << 1 & (own.top ^ own.top << 1) : 0);
   }
 
-  __device__ __forceinline__ Node rootOf(Node node) const {
-    Node above = node == 0 ? 0 : parent(node);
-    while (above != node && above != 0) {
-      const Node next = parent(above);
-      // Only a root is ever given a new tree, so this shortcut cannot undo another thread's work.
-      if (next != above) parent(node) = next;
-      node = above;
-      above = next;
-    }
-    return above;
+  /// `nodeAt(dx, dy, run)` names a run of the cell at that offset.
+  template <class Nodes, class NodeAt>
+  __device__ __forceinline__ void uniteAtContact(std::uint32_t contact, const Nodes& forest, NodeAt nodeAt) const {
+    unite(forest, nodeAt(0, 0, runAt(own.any(), contact)), nodeAt(0, -1, runAt(above.any(), contact)));
   }
 
-  __device__ __forceinline__ void unite(Node a, Node b) const {
-    a = rootOf(a);
-    b = rootOf(b);
-    while (a != b) {
-      const Node high = max(a, b);
-      b = min(a, b);
-      a = atomicCAS(const_cast<Node*>(&parent(high)), high, b);
-      if (a == high) break;
+  /// Unites what touches across the cell's left side, if `sideways`, and across its corner.
+  /// Links that others imply are left out.
+  template <class Nodes, class NodeAt>
+  __device__ __forceinline__ void uniteAtSide(bool sideways, const Nodes& forest, NodeAt nodeAt) const {
+    const bool ownColumn = (own.top & above.bottom & 1) != 0;
+    const bool leftColumn = (left.top & aboveLeft.bottom) >> 31 != 0;
+    const Node lastOfLeft = nodeAt(-1, 0, runCount(left.any()) - 1);
+    if (sideways && (own.any() & left.any() >> 31) != 0 && !(ownColumn && leftColumn)) unite(forest, nodeAt(0, 0, 0), lastOfLeft);
+    if (!diagonals || ownColumn || leftColumn) return;
+    if ((own.top & aboveLeft.bottom >> 31) != 0) {
+      unite(forest, nodeAt(0, 0, 0), nodeAt(-1, -1, runCount(aboveLeft.any()) - 1));
+    } else if ((above.bottom & left.top >> 31) != 0) {
+      unite(forest, nodeAt(0, -1, 0), lastOfLeft);
     }
   }
 };
@@ -78,13 +63,6 @@ struct Forest {
 /// rows always touch, so bands of two give the same components with half the nodes.
 template <int Rows>
 struct Bands {
-  struct Cell {
-    std::uint32_t top;
-    std::uint32_t bottom;
-
-    __device__ std::uint32_t any() const { return top | bottom; }
-  };
-
   BitPlane bits;
   bool diagonals;
 
@@ -99,93 +77,124 @@ struct Bands {
     return {bits.at(word, band * Rows), bits.at(word, band * Rows + Rows - 1)};
   }
 
-  /// Unites a cell's runs with those they touch to the left, above, and across the corner between.
-  /// The cell is number `index` in a forest that is `across` cells wide.
-  template <class Index>
-  __device__ __forceinline__ void link(int word, int band, bool left, bool up, bool corner, Forest<Index> forest,
-                                       std::uint32_t index, std::uint32_t across) const {
-    corner = corner && diagonals;
-    const Cell own = at(word, band);
-    const Cell before = left || corner ? at(word - 1, band) : Cell{};
-    const Cell above = up || corner ? at(word, band - 1) : Cell{};
-    const Cell aboveBefore = corner ? at(word - 1, band - 1) : Cell{};
-    const auto lastRun = [](std::uint32_t cell, Cell bits) { return nodeOf(cell, runCount(bits.any()) - 1); };
-
-    if (up) {
-      const std::uint32_t upper = above.bottom;
-      std::uint32_t contacts = runStarts(own.top & upper);
-      // A diagonal contact is marked at its right-hand pixel, where one row starts as the other ends.
-      if (diagonals) contacts |= (own.top ^ upper) & (own.top ^ upper) << 1 & (own.top ^ own.top << 1);
-      for (; contacts != 0; contacts &= contacts - 1) {
-        const int bit = lowestBit(contacts);
-        forest.unite(nodeOf(index, runAt(own.any(), bit)), nodeOf(index - across, runAt(above.any(), bit)));
-      }
-    }
-    if (left && (own.any() & before.any() >> 31) != 0) forest.unite(nodeOf(index, 0), lastRun(index - 1, before));
-    if (corner && ((own.top & above.bottom & 1) | (before.top & aboveBefore.bottom) >> 31) == 0) {
-      if ((own.top & aboveBefore.bottom >> 31) != 0) forest.unite(nodeOf(index, 0), lastRun(index - across - 1, aboveBefore));
-      if ((above.bottom & before.top >> 31) != 0) forest.unite(nodeOf(index - across, 0), lastRun(index - 1, before));
-    }
+  /// Cells that are not to be looked at come out empty.
+  __device__ __forceinline__ Neighbourhood around(int word, int band, bool lookLeft, bool lookUp) const {
+    return {at(word, band), lookLeft ? at(word - 1, band) : Cell{}, lookUp ? at(word, band - 1) : Cell{},
+            lookLeft && lookUp ? at(word - 1, band - 1) : Cell{}, diagonals};
   }
 };
 
-/// Counters that the kernels after the joins use. The first join clears them.
+/// Counters for the kernels after the joins. The first join clears them.
 struct Totals {
   std::uint64_t count;
   unsigned arrivals;
 };
 
-/// The cell of a tile that a thread of its block looks after.
-struct TileCell {
+/// The tile of a block, in which each thread looks after one cell.
+struct Tile {
   int firstWord;
   int firstBand;
 
-  __device__ explicit TileCell(int tilesAcross)
+  __device__ explicit Tile(int tilesAcross)
       : firstWord(blockIdx.x % tilesAcross * kTileWords), firstBand(blockIdx.x / tilesAcross * kTileBands) {}
-  __device__ int word(int cell = threadIdx.x) const { return firstWord + cell % kTileWords; }
-  __device__ int band(int cell = threadIdx.x) const { return firstBand + cell / kTileWords; }
+  __device__ int word(unsigned cell = threadIdx.x) const { return firstWord + cell % kTileWords; }
+  __device__ int band(unsigned cell = threadIdx.x) const { return firstBand + cell / kTileWords; }
 };
 
-/// Runs that hold a bit of `seeds`, if there are any, join node 0.
+/// Those of a cell's pixels that touch a pixel of `seeds`.
 template <int Rows>
-__global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPlane seeds, Forest<std::size_t> forest, Totals* totals) {
-  __shared__ Node parents[Forest<int>::nodesFor(kTileCells)];
-  const Forest<int> local{parents, kTileCells};
-  const TileCell tile(bands.tilesAcross());
+__device__ __forceinline__ std::uint32_t touching(Cell cell, BitPlane seeds, int word, int band) {
+  std::uint32_t reach[Rows + 2];
+#pragma unroll
+  for (int i = 0; i < Rows + 2; ++i) {
+    const int y = band * Rows + i - 1;
+    const auto at = [&](int x) { return y >= 0 && x >= 0 && x < seeds.words ? seeds.at(x, y) : 0; };
+    const std::uint32_t own = at(word);
+    reach[i] = own | __funnelshift_l(at(word - 1), own, 1) | __funnelshift_r(own, at(word + 1), 1);
+  }
+  return (cell.top & (reach[0] | reach[1] | reach[2])) | (cell.bottom & (reach[Rows - 1] | reach[Rows] | reach[Rows + 1]));
+}
+
+/// Components that touch a pixel of `seeds`, if there are any, join node 0.
+template <int Rows>
+__global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPlane seeds, Forest forest, Totals* totals) {
+  constexpr int kMostNodes = kTileCells * kRunsPerCell;
+  constexpr std::uint16_t kSeeded = kMostNodes;
+  using Scan = cub::BlockScan<int, kTileCells, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage scanStorage;
+  __shared__ Node parents[kMostNodes];
+  __shared__ std::uint16_t places[kMostNodes];  // Cell and run, and kSeeded.
+  __shared__ std::uint16_t firstNodes[kTileCells];
+  __shared__ std::uint32_t seededRoots[kMostNodes / kWordBits];
+  const Tile tile(bands.tilesAcross());
+  if (threadIdx.x < kMostNodes / kWordBits) seededRoots[threadIdx.x] = 0;
   awaitEarlierKernels();
   if (threadInGrid() == 0) *totals = {};
 
-  const std::uint32_t bits = bands.at(tile.word(), tile.band()).any();
-  const std::uint32_t seeded = seeds.data == nullptr ? 0 : Bands<Rows>{seeds, true}.at(tile.word(), tile.band()).any();
-  forEachRun(bits, [&](int run, std::uint32_t runBits) {
-    const Node node = nodeOf(threadIdx.x, run);
-    local.parent(node) = (runBits & seeded) != 0 ? 0 : node;
-  });
+  const Neighbourhood cells = bands.around(tile.word(), tile.band(), threadIdx.x % kTileWords != 0, threadIdx.x >= kTileWords);
+  const std::uint32_t seeded = seeds.data == nullptr ? 0 : touching<Rows>(cells.own, seeds, tile.word(), tile.band());
+  TileForest local{parents, 0};
+  int firstNode = 0;
+  Scan(scanStorage).ExclusiveSum(runCount(cells.own.any()), firstNode, local.count);
+  if (local.count == 0) return;
+  firstNodes[threadIdx.x] = firstNode;
   __syncthreads();
-  const bool left = threadIdx.x % kTileWords != 0;
-  const bool up = threadIdx.x >= kTileWords;
-  bands.link(tile.word(), tile.band(), left, up, left && up, local, threadIdx.x, kTileWords);
+  const auto nodeAt = [&](int dx, int dy, int run) -> Node { return firstNodes[(threadIdx.x + dy * kTileWords + dx) % kTileCells] + run; };
+
+  // A run's first contact simply becomes its parent. Only the others need uniting.
+  std::uint32_t contacts = cells.contacts();
+  const Node firstAbove = nodeAt(0, -1, 0);
+  std::uint32_t rest = cells.own.any();
+  for (int run = 0; rest != 0; ++run) {
+    const std::uint32_t bits = takeRun(rest);
+    const std::uint32_t own = contacts & (bits | bits << 1);
+    contacts ^= own & -own;
+    parents[firstNode + run] = own != 0 ? firstAbove + runAt(cells.above.any(), own) : firstNode + run;
+    places[firstNode + run] = (threadIdx.x * kRunsPerCell + run) | ((bits & seeded) != 0 ? kSeeded : 0);
+  }
   __syncthreads();
-  for (int run = 0; run < runCount(bits); ++run) {
-    const Node root = local.rootOf(nodeOf(threadIdx.x, run));
-    const int cell = cellOf(root);
-    const_cast<Node&>(forest.parent(nodeOf(bands.index(tile.word(), tile.band()), run))) =
-        root == 0 ? 0 : nodeOf(bands.index(tile.word(cell), tile.band(cell)), root % kRunsPerCell);
+  local.flatten();
+  for (; contacts != 0; contacts &= contacts - 1) cells.uniteAtContact(contacts, local, nodeAt);
+  cells.uniteAtSide(true, local, nodeAt);
+  __syncthreads();
+
+  for (int node = threadIdx.x; node < local.count; node += kTileCells) {
+    if ((places[node] & kSeeded) == 0) continue;
+    const Node root = local.rootOf(node);
+    atomicOr(seededRoots + root / kWordBits, 1U << root % kWordBits);
+  }
+  __syncthreads();
+  const auto inImage = [&](Node node) {
+    const unsigned place = places[node] % kSeeded;
+    return nodeOf(bands.index(tile.word(place / kRunsPerCell), tile.band(place / kRunsPerCell)), place % kRunsPerCell);
+  };
+  for (int node = threadIdx.x; node < local.count; node += kTileCells) {
+    const Node root = local.rootOf(node);
+    *forest.parent(inImage(node)) = (seededRoots[root / kWordBits] >> root % kWordBits & 1) != 0 ? 0 : inImage(root);
   }
 }
 
-/// One thread for each cell along the top of a tile, then one for each down its left side.
+/// A thread for each pixel along the top of a tile, then one for each cell down its left side.
+/// None has more than one link to make.
 template <int Rows>
-__global__ void __launch_bounds__(kLoopThreads) joinBorders(Bands<Rows> bands, Forest<std::size_t> forest) {
-  awaitEarlierKernels();
+__global__ void __launch_bounds__(kLoopThreads) joinBorders(Bands<Rows> bands, Forest forest) {
   const unsigned thread = threadInGrid();
   const unsigned words = bands.bits.words;
-  const unsigned alongTops = words * (bands.tilesDown() - 1);
+  const unsigned alongTops = kWordBits * words * (bands.tilesDown() - 1);
   const bool top = thread < alongTops;
-  const int word = top ? thread % words : ((thread - alongTops) / bands.count() + 1) * kTileWords;
-  const int band = top ? (thread / words + 1) * kTileBands : (thread - alongTops) % bands.count();
+  const int word = top ? thread / kWordBits % words : ((thread - alongTops) / bands.count() + 1) * kTileWords;
+  const int band = top ? (thread / kWordBits / words + 1) * kTileBands : (thread - alongTops) % bands.count();
+  const bool atSide = word > 0 && (!top || thread % kWordBits == 0);
+  awaitEarlierKernels();
   if (word >= bands.bits.words) return;
-  bands.link(word, band, !top, top, word > 0 && band > 0, forest, bands.index(word, band), words);
+  const Neighbourhood cells = bands.around(word, band, atSide, band > 0);
+  const auto nodeAt = [&](int dx, int dy, int run) { return nodeOf(bands.index(word + dx, band + dy), run); };
+  const std::uint32_t contact = top ? cells.contacts() & 1U << thread % kWordBits : 0;
+  if (contact != 0) {
+    cells.uniteAtContact(contact, forest, nodeAt);
+  } else if (atSide) {
+    cells.uniteAtSide(!top, forest, nodeAt);
+  }
 }
 
 /// The forest of a plane's components.
@@ -193,18 +202,17 @@ template <int Rows>
 class Components {
  public:
   Components(Context context, Bands<Rows> bands, BitPlane seeds)
-      : cells_(bands.cells()), parents_(context.take<Node>(Forest<std::size_t>::nodesFor(cells_))), totals_(context.take<Totals>()) {
+      : cells_(bands.cells()), parents_(context.take<Node>(Forest::nodesFor(cells_))), totals_(context.take<Totals>()) {
     context.stream.launch(joinTiles<Rows>, {std::int64_t{bands.tilesAcross()} * bands.tilesDown(), kTileCells}, bands, seeds, forest(), totals());
-    const std::int64_t borderCells = std::int64_t{bands.bits.words} * (bands.tilesDown() - 1) + std::int64_t{bands.count()} * (bands.tilesAcross() - 1);
-    constexpr int kThreads = 64;
-    if (borderCells > 0) context.stream.launch(joinBorders<Rows>, {ceilDiv<std::int64_t>(borderCells, kThreads), kThreads}, bands, forest());
+    const std::int64_t threads = std::int64_t{kWordBits} * bands.bits.words * (bands.tilesDown() - 1) + std::int64_t{bands.count()} * (bands.tilesAcross() - 1);
+    if (threads > 0) context.stream.launch(joinBorders<Rows>, {ceilDiv<std::int64_t>(threads, kLoopThreads), kLoopThreads}, bands, forest());
   }
 
-  Forest<std::size_t> forest() const { return {parents_.get(), cells_}; }
+  Forest forest() const { return {parents_.get(), cells_}; }
   Totals* totals() const { return totals_.get(); }
 
  private:
-  std::size_t cells_;
+  std::uint32_t cells_;
   std::shared_ptr<Node> parents_;
   std::shared_ptr<Totals> totals_;
 };

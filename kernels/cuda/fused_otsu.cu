@@ -15,7 +15,7 @@ constexpr int kLoadsInFlight = 2;
 struct OtsuJob {
   ImageView source;
   ImageView mask;
-  GrayRule rule;
+  PackedGray rule;
   Foreground foreground;
   int keptOctets;  ///< How many of each thread's gray octets wait in shared memory.
   std::uint64_t* histogram;
@@ -30,7 +30,6 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
   extern __shared__ uint2 kept[];
   // A column for each lane, so that no two lanes meet in a bank.
   __shared__ std::uint32_t counts[kLevels][kWarp];
-  __shared__ float level;
   const bool colour = job.source.channels == 3;
   const unsigned perRow = job.mask.paddedWidth() / kOctet;
   const unsigned octets = perRow * job.mask.height;
@@ -58,8 +57,13 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
       const Gray gray = ahead[slot].gray(colour, job.rule);
       load(slot, octet + kLoadsInFlight * step);
       const unsigned inside = padded ? insideBits(octet % perRow * kOctet, job.mask.width) : 0xFF;
+      if (inside == 0xFF) {
 #pragma unroll
-      for (int i = 0; i < kOctet; ++i) atomicAdd(&counts[gray[i]][lane], inside >> i & 1);
+        for (int i = 0; i < kOctet; ++i) atomicAdd(&counts[gray[i]][lane], 1);
+      } else {
+#pragma unroll
+        for (int i = 0; i < kOctet; ++i) atomicAdd(&counts[gray[i]][lane], inside >> i & 1);
+      }
       if (round + slot < job.keptOctets) {
         kept[(round + slot) * kThreads + threadIdx.x] = bitCast<uint2>(gray);
       } else {
@@ -76,11 +80,9 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
   }
   cooperative_groups::this_grid().sync();
 
-  const int bin = threadIdx.x;
+  const unsigned bin = threadIdx.x;
   Tally total;
-  const Split split = blockOtsu<kThreads>(DenseBins<std::uint64_t>{job.histogram, bin, min(bin + 1, kLevels)}, total);
-  if (threadIdx.x == 0) level = Binning().levelOf(split);
-  __syncthreads();
+  const float level = Binning().levelOf(blockOtsu<kLevels>(OneBin{bin, bin < kLevels ? job.histogram[bin] : 0}, total));
   if (first == 0) *job.level = level;
 
   const std::uint32_t cuts = isnan(level) ? ~0U : static_cast<std::uint32_t>(level) * 0x01010101U;
@@ -119,7 +121,7 @@ void FusedOtsu::operator()(Context context, const ImageView& source, GrayRule ru
   const std::int64_t octets = out.mask.bytes() / kOctet;
   const std::int64_t blocks = std::min<std::int64_t>(context.stream.multiprocessors(), ceilDiv<std::int64_t>(octets, kThreads));
   const int kept = std::min<std::int64_t>(ceilDiv(octets, blocks * kThreads), keptLimit_);
-  const OtsuJob job{source, out.mask, rule, foreground, kept, histograms_.get() + current_ * kLevels,
+  const OtsuJob job{source, out.mask, {rule}, foreground, kept, histograms_.get() + current_ * kLevels,
                     histograms_.get() + (1 - current_) * kLevels, out.level.get()};
   context.stream.launch(otsuKernel, {blocks, kThreads, static_cast<std::size_t>(kept) * kBytesPerRound, true}, job);
   current_ = 1 - current_;

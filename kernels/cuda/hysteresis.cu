@@ -13,26 +13,29 @@ __device__ __forceinline__ uint4 bytesOfBits(std::uint32_t bits) {
   return {four(0), four(4), four(8), four(12)};
 }
 
-/// Keeps the runs that are joined to a strong one, and writes them as bytes.
-__global__ void __launch_bounds__(kLoopThreads) writeEdges(Bands<2> bands, Forest<std::size_t> forest, ThresholdSource thresholds,
+/// Writes the strong pixels, and the weak ones that are joined to any, as bytes.
+__global__ void __launch_bounds__(kLoopThreads) writeEdges(Bands<2> bands, BitPlane strong, Forest forest, ThresholdSource thresholds,
                                                            ImageView mask, Totals* totals, EdgeReport* report) {
-  awaitEarlierKernels();
   const std::uint32_t cell = threadInGrid();
   const int word = cell % bands.bits.words;
   const int band = cell / bands.bits.words;
-  const auto candidates = bands.at(word, band);
+  awaitEarlierKernels();
+  const Cell weak = bands.at(word, band);
+  const Cell certain = Bands<2>{strong, true}.at(word, band);
   std::uint32_t kept = 0;
-  forEachRun(candidates.any(), [&](int run, std::uint32_t bits) {
-    if (forest.rootOf(nodeOf(cell, run)) == 0) kept |= bits;
-  });
+  forest.forEachRoot(cell, weak.any(), [&](int /*run*/, std::uint32_t bits, Node root) { kept |= root == 0 ? bits : 0; });
 
-  const std::uint32_t rows[] = {candidates.top & kept, candidates.bottom & kept};
+  // A pair of lanes writes each word's 32 bytes together, so that stores fill whole sectors.
+  // Rows hold an even number of words, so the pair is always in one band.
+  const std::uint32_t rows[] = {certain.top | (weak.top & kept), certain.bottom | (weak.bottom & kept)};
+  const int half = word % 2;
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
-    if (2 * band + i >= mask.height) break;
-    auto* out = reinterpret_cast<uint4*>(mask.row<std::uint8_t>(2 * band + i) + word * kWordBits);
-    out[0] = bytesOfBits(rows[i]);
-    out[1] = bytesOfBits(rows[i] >> 16);
+    const std::uint32_t other = __shfl_xor_sync(kAllLanes, rows[i], 1);
+    if (2 * band + i >= mask.height) continue;
+    uint4* out = mask.row<uint4>(2 * band + i) + 2 * word - half;
+    out[0] = bytesOfBits(half == 0 ? rows[i] : other >> 16);
+    out[2] = bytesOfBits(half == 0 ? other : rows[i] >> 16);
   }
 
   using Reduce = cub::BlockReduce<int, kLoopThreads>;
@@ -54,9 +57,9 @@ void hysteresis(Context context, const Ridges& ridges, ThresholdSource threshold
   const RidgeSink sink{RidgeSink::Classify, sobelOf(ridges), thresholds, {planes.get(), mask.size()}, {planes.get() + words, mask.size()}, {}};
   scanRidges(context.stream, ridges, sink);
 
-  const Bands<2> bands{sink.candidates, true};
+  const Bands<2> bands{sink.weak, true};
   const Components<2> components(context, bands, sink.strong);
-  context.stream.launch(writeEdges, {ceilDiv<std::int64_t>(bands.cells(), kLoopThreads), kLoopThreads}, bands,
+  context.stream.launch(writeEdges, {ceilDiv<std::int64_t>(bands.cells(), kLoopThreads), kLoopThreads}, bands, sink.strong,
                         components.forest(), thresholds, mask, components.totals(), report);
 }
 

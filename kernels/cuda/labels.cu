@@ -33,19 +33,20 @@ struct RootRanks {
   std::uint32_t* blocks;  ///< Roots in earlier blocks.
 
   __device__ std::int32_t labelOf(Node root) const {
-    const std::uint32_t cell = cells[cellOf(root)];
-    return blocks[cellOf(root) / kRankThreads] + (cell >> kRunsPerCell) + __popc(cell << (31 - root % kRunsPerCell));
+    const std::uint32_t cell = __ldg(cells + cellOf(root));
+    return __ldg(blocks + cellOf(root) / kRankThreads) + (cell >> kRunsPerCell) + __popc(cell << (31 - root % kRunsPerCell));
   }
 };
 
-__global__ void __launch_bounds__(kRankThreads) rankRoots(Bands<1> bands, Forest<std::size_t> forest, RootRanks ranks, Totals* totals, std::uint32_t* count) {
+__global__ void __launch_bounds__(kRankThreads) rankRoots(Bands<1> bands, Forest forest, RootRanks ranks, Totals* totals, std::uint32_t* count) {
   using Scan = cub::BlockScan<std::uint32_t, kRankThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
   awaitEarlierKernels();
   const std::uint32_t cell = threadInGrid();
   const int runs = cell < bands.cells() ? runCount(bands.bits.data[cell]) : 0;
   std::uint32_t roots = 0;
-  for (int run = 0; run < runs; ++run) roots |= forest.parent(nodeOf(cell, run)) == nodeOf(cell, run) ? 1U << run : 0;
+#pragma unroll 4
+  for (int run = 0; run < runs; ++run) roots |= *forest.parent(nodeOf(cell, run)) == nodeOf(cell, run) ? 1U << run : 0;
   std::uint32_t before = 0;
   std::uint32_t inBlock = 0;
   Scan(storage).ExclusiveSum(__popc(roots), before, inBlock);
@@ -117,26 +118,29 @@ struct TileSums {
   }
 };
 
-__global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest<std::size_t> forest, RootRanks ranks, ImageView out, ObjectStats* table) {
+__global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest forest, RootRanks ranks, ImageView out, ObjectStats* table) {
   __shared__ std::int32_t runLabels[kRunsPerCell][kTileCells + 1];
   __shared__ std::uint32_t cellBits[kTileCells];
   __shared__ TileSums sums;
-  const TileCell tile(bands.tilesAcross());
+  const Tile tile(bands.tilesAcross());
   const int tileX = tile.firstWord * kWordBits;
   sums.clear(threadIdx.x);
   __syncthreads();
   awaitEarlierKernels();
 
   cellBits[threadIdx.x] = bands.at(tile.word(), tile.band()).any();
-  forEachRun(cellBits[threadIdx.x], [&](int run, std::uint32_t bits) {
-    const std::int32_t label = ranks.labelOf(forest.rootOf(nodeOf(bands.index(tile.word(), tile.band()), run)));
-    runLabels[run][threadIdx.x] = label;
+  forest.forEachRoot(bands.index(tile.word(), tile.band()), cellBits[threadIdx.x],
+                     [&](int run, std::uint32_t /*bits*/, Node root) { runLabels[run][threadIdx.x] = ranks.labelOf(root); });
+  std::uint32_t rest = cellBits[threadIdx.x];
+  for (int run = 0; rest != 0; ++run) {
+    const std::uint32_t bits = takeRun(rest);
+    const std::int32_t label = runLabels[run][threadIdx.x];
     const int first = tile.word() * kWordBits + lowestBit(bits);
     const int end = first + __popc(bits);
     if (!sums.add(label, first - tileX, end - tileX, tile.band() - tile.firstBand)) {
       mergeAtomically(table[label - 1], ObjectStats::ofRun(first, end, tile.band()));
     }
-  });
+  }
   __syncthreads();
   if (sums.labels[threadIdx.x] != 0) mergeAtomically(table[sums.labels[threadIdx.x] - 1], sums.stats(threadIdx.x, tileX, tile.firstBand));
 
@@ -146,8 +150,11 @@ __global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest
     if (tile.word(cell) >= bands.bits.words || tile.band(cell) >= out.height) continue;
     const std::uint32_t bits = cellBits[cell];
     const int bit = quad % kQuadsPerCell * 4;
-    const auto at = [&](int i) { return (bits >> i & 1) != 0 ? runLabels[runAt(bits, i)][cell] : 0; };
-    out.row<int4>(tile.band(cell))[tile.word(cell) * kQuadsPerCell + bit / 4] = {at(bit), at(bit + 1), at(bit + 2), at(bit + 3)};
+    // Two pixels side by side hold at most one run.
+    const std::int32_t first = runLabels[max(runAt(bits, 2U << bit), 0)][cell];
+    const std::int32_t second = runLabels[max(runAt(bits, 8U << bit), 0)][cell];
+    const auto at = [&](int i) { return (bits >> bit >> i & 1) == 0 ? 0 : i < 2 ? first : second; };
+    out.row<int4>(tile.band(cell))[tile.word(cell) * kQuadsPerCell + bit / 4] = {at(0), at(1), at(2), at(3)};
   }
 }
 

@@ -25,6 +25,15 @@ __device__ __forceinline__ Octet<T>& octetAt(const ImageView& image, int x, int 
   return *reinterpret_cast<Octet<T>*>(image.row<T>(y) + x);
 }
 
+/// A gray rule, with its weights also paired for two-way dot products on 8-bit pixels. They are
+/// doubled, which leaves the result in the upper half of each sum.
+struct PackedGray : GrayRule {
+  std::uint32_t redGreen = red << 1 | green << 17;
+  std::uint32_t greenBlue = green << 1 | blue << 17;
+  std::uint32_t blueFirst = blue << 1;
+  std::uint32_t redSecond = red << 17;
+};
+
 /// Eight gray or RGB pixels as loaded. Nothing waits for the load until they are turned gray.
 template <class T>
 struct SourceOctet {
@@ -41,7 +50,7 @@ struct SourceOctet {
     }
   }
 
-  __device__ __forceinline__ Octet<T> gray(bool colour, GrayRule rule) const {
+  __device__ __forceinline__ Octet<T> gray(bool colour, const PackedGray& rule) const {
     if constexpr (sizeof(T) == 1) {
       if (!colour) return bitCast<Octet<T>>(chunks[0]);
       const uint4 pairs = grayPairs(true, rule);
@@ -66,22 +75,17 @@ struct SourceOctet {
   }
 
   /// 8-bit gray, two pixels to a word.
-  __device__ __forceinline__ uint4 grayPairs(bool colour, GrayRule rule) const {
+  __device__ __forceinline__ uint4 grayPairs(bool colour, const PackedGray& rule) const {
     if (!colour) {
       return {__byte_perm(chunks[0].x, 0, 0x4140), __byte_perm(chunks[0].x, 0, 0x4342),
               __byte_perm(chunks[0].y, 0, 0x4140), __byte_perm(chunks[0].y, 0, 0x4342)};
     }
-    // Doubled weights leave the result in the upper half of each sum.
-    const std::uint32_t redGreen = rule.red << 1 | rule.green << 17;
-    const std::uint32_t greenBlue = rule.green << 1 | rule.blue << 17;
-    const std::uint32_t blueFirst = rule.blue << 1;
-    const std::uint32_t redSecond = rule.red << 17;
     const auto four = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
       constexpr std::uint32_t kHalf = GrayRule::kOne;
-      return uint2{__byte_perm(__dp2a_hi(blueFirst, a, __dp2a_lo(redGreen, a, kHalf)),
-                               __dp2a_lo(greenBlue, b, __dp2a_hi(redSecond, a, kHalf)), 0x7632),
-                   __byte_perm(__dp2a_lo(blueFirst, c, __dp2a_hi(redGreen, b, kHalf)),
-                               __dp2a_hi(greenBlue, c, __dp2a_lo(redSecond, c, kHalf)), 0x7632)};
+      return uint2{__byte_perm(__dp2a_hi(rule.blueFirst, a, __dp2a_lo(rule.redGreen, a, kHalf)),
+                               __dp2a_lo(rule.greenBlue, b, __dp2a_hi(rule.redSecond, a, kHalf)), 0x7632),
+                   __byte_perm(__dp2a_lo(rule.blueFirst, c, __dp2a_hi(rule.redGreen, b, kHalf)),
+                               __dp2a_hi(rule.greenBlue, c, __dp2a_lo(rule.redSecond, c, kHalf)), 0x7632)};
     };
     const uint2 first = four(chunks[0].x, chunks[0].y, chunks[1].x);
     const uint2 second = four(chunks[1].y, chunks[2].x, chunks[2].y);

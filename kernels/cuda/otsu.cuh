@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cub/block/block_scan.cuh>
-#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
 
 #include "kernels/cuda/stream.cuh"
 #include "kernels/rules/otsu.hpp"
@@ -14,34 +13,79 @@ struct AddTallies {
   __device__ Tally operator()(const Tally& a, const Tally& b) const { return a + b; }
 };
 
+struct OneBin {
+  std::uint32_t level;
+  std::uint64_t count;
+
+  template <class Visit>
+  __device__ void forEach(Visit visit) const {
+    if (count != 0) visit(level, count);
+  }
+};
+
+// Every thread of the block calls these, and the first `Threads` take part.
+
 /// The sum over the threads before this one, and over all of them.
 template <int Threads>
 __device__ Tally talliesBefore(Tally own, Tally& total) {
-  using Scan = cub::BlockScan<Tally, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ typename Scan::TempStorage storage;
-  Scan(storage).ExclusiveScan(own, own, Tally{}, AddTallies{}, total);
-  __syncthreads();
-  return own;
-}
-
-/// The best of the threads' splits, in the first thread.
-template <int Threads>
-__device__ Split bestOfBlock(Split own, Tally total) {
-  using Reduce = cub::WarpReduce<Split>;
+  using Scan = cub::WarpScan<Tally>;
   constexpr int kWarps = Threads / kWarp;
-  __shared__ typename Reduce::TempStorage storage[kWarps];
-  __shared__ cub::Uninitialized<Split> ofWarps[kWarps];
+  __shared__ typename Scan::TempStorage storage[kWarps];
+  __shared__ cub::Uninitialized<Tally> ofWarps[kWarps];
   const int warp = threadIdx.x / kWarp;
-  const auto better = [total](const Split& a, const Split& b) { return betterSplit(a, b, total); };
-  if (__any_sync(kAllLanes, own.exists())) own = Reduce(storage[warp]).Reduce(own, better);
-  if (threadIdx.x % kWarp == 0) ofWarps[warp].Alias() = own;
+  if (warp < kWarps) {
+    Tally upToOwn;
+    Scan(storage[warp]).InclusiveScan(own, upToOwn, AddTallies{});
+    if (threadIdx.x % kWarp == kWarp - 1) ofWarps[warp].Alias() = upToOwn;
+    own = upToOwn - own;
+  }
   __syncthreads();
-  if (warp == 0) own = Reduce(storage[0]).Reduce(threadIdx.x < kWarps ? ofWarps[threadIdx.x].Alias() : Split{}, better);
+  total = {};
+  if (warp < kWarps) {
+#pragma unroll
+    for (int other = 0; other < kWarps; ++other) {
+      if (other == warp) own = own + total;
+      total = total + ofWarps[other].Alias();
+    }
+  }
   __syncthreads();
   return own;
 }
 
-/// Each thread brings its share of the bins, in order. The split is valid in the first thread.
+/// The best of the threads' splits, in all of them. Rounded scores pick the few that could be it.
+template <int Threads>
+__device__ Split bestOfBlock(const Split& own, Tally total) {
+  constexpr int kWarps = Threads / kWarp;
+  __shared__ double ofWarps[kWarps];
+  __shared__ cub::Uninitialized<Split> best;
+  __shared__ int turns;
+  double greatest = own.score;
+  if (threadIdx.x < Threads) {
+    for (int distance = kWarp / 2; distance > 0; distance /= 2) greatest = fmax(greatest, __shfl_xor_sync(kAllLanes, greatest, distance));
+    if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp] = greatest;
+  }
+  if (threadIdx.x == 0) {
+    best.Alias() = {};
+    turns = 0;
+  }
+  __syncthreads();
+  int ownTurn = -1;
+  if (own.exists()) {
+#pragma unroll
+    for (int warp = 0; warp < kWarps; ++warp) greatest = fmax(greatest, ofWarps[warp]);
+    if (own.score * kScoreTolerance >= greatest) ownTurn = atomicAdd(&turns, 1);
+  }
+  const int contenders = __syncthreads_count(ownTurn >= 0);
+  for (int turn = 0; turn < contenders; ++turn) {
+    if (turn == ownTurn) best.Alias() = betterSplit(own, best.Alias(), total);
+    __syncthreads();
+  }
+  const Split result = best.Alias();
+  __syncthreads();
+  return result;
+}
+
+/// Each thread brings its share of the bins, in order.
 template <int Threads, class Bins>
 __device__ Split blockOtsu(const Bins& share, Tally& total) {
   const Tally below = talliesBefore<Threads>(tallyOf(share), total);
@@ -58,9 +102,9 @@ struct OtsuScratch {
 };
 
 template <class LevelOf>
-__device__ DenseBins<std::uint64_t, LevelOf> ownBin(const std::uint64_t* counts, int bins) {
+__device__ OneBin ownBin(const std::uint64_t* counts, int bins) {
   const auto bin = static_cast<int>(threadInGrid());
-  return {counts, bin, min(bin + 1, bins)};
+  return {LevelOf{}(bin), bin < bins ? counts[bin] : 0};
 }
 
 template <class LevelOf>
@@ -76,12 +120,12 @@ template <class LevelOf, class Finish>
 __global__ void __launch_bounds__(kChunkBins) splitChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch, Finish finish) {
   __shared__ cub::Uninitialized<Tally> belowChunk;
   awaitEarlierKernels();
+  const OneBin share = ownBin<LevelOf>(counts, bins);
   const bool isChunk = threadIdx.x < gridDim.x;
   Tally total;
   Tally chunk;
   const Tally chunksBefore = talliesBefore<kChunkBins>(isChunk ? scratch->tallies[threadIdx.x] : Tally{}, total);
   if (threadIdx.x == blockIdx.x) belowChunk.Alias() = chunksBefore;
-  const auto share = ownBin<LevelOf>(counts, bins);
   const Tally withinChunk = talliesBefore<kChunkBins>(tallyOf(share), chunk);
   Split best = bestOfBlock<kChunkBins>(bestSplit(share, belowChunk.Alias() + withinChunk, total), total);
   if (threadIdx.x == 0) scratch->splits[blockIdx.x] = best;

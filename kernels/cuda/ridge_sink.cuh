@@ -14,7 +14,7 @@ struct RidgeSink {
   Purpose purpose;
   Sobel sobel;
   ThresholdSource thresholds;  ///< Classify, with the two planes.
-  BitPlane candidates;
+  BitPlane weak;
   BitPlane strong;
   ImageView stored;               ///< Store.
   RidgeSurvey* survey = nullptr;  ///< FindPeak and Count.
@@ -26,33 +26,66 @@ void scanRidges(const Stream& stream, const Ridges& ridges, const RidgeSink& sin
 template <class T>
 void scanChain(const Stream& stream, const RidgeChain& chain, const RidgeSink& sink);
 
-/// One thread's end of a sink. All threads of a block construct it, and call `finish`.
+/// A bit for each of eight values that is negative. `value(i)` is a number of 32 or 64 bits.
+template <class Value>
+__device__ __forceinline__ unsigned negativeBits(Value value, int first = 0) {
+  unsigned bits = 0;
+#pragma unroll
+  for (int i = kOctet - 1; i >= first; --i) {
+    const auto number = value(i);
+    using Bits = std::conditional_t<sizeof number == 4, std::uint32_t, std::uint64_t>;
+    bits = __funnelshift_l(bitCast<Bits>(number) >> (8 * sizeof number - 32), bits, 1);
+  }
+  return bits;
+}
+
+// One thread's end of a sink. All threads of a block construct one, and call `finish`. `write` takes
+// eight magnitudes, with a bit for each that is a ridge above `floor`.
+
 template <class T, class Magnitude>
-class RidgeWriter {
+class Classifier {
  public:
-  __device__ explicit RidgeWriter(const RidgeSink& sink) : sink_(sink) {
-    if (sink.purpose == RidgeSink::Classify) {
-      const Thresholds thresholds = sink.thresholds.get();
-      low_ = magnitudeCut<Magnitude>(thresholds.low, sink.sobel);
-      high_ = magnitudeCut<Magnitude>(thresholds.high, sink.sobel);
-    } else if (sink.purpose == RidgeSink::Count) {
-      if constexpr (std::is_floating_point_v<T>) scale_ = sink.survey->scale(sink.sobel.squared());
-      for (int bin = threadIdx.x; bin < kSharedBins; bin += blockDim.x) sharedCounts()[bin] = 0;
-      __syncthreads();
-    }
+  __device__ explicit Classifier(const RidgeSink& sink)
+      : sink_(sink), low_(cut(sink.thresholds.get().low)), high_(cut(sink.thresholds.get().high)) {}
+
+  __device__ Magnitude floor() const { return low_; }
+  __device__ void finish() const {}
+
+  __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes, unsigned ridges) const {
+    const unsigned strong = ridges == 0 ? 0 : ridges & negativeBits([&](int i) { return high_ - magnitudes[i]; });
+    const std::uint32_t octet = sink_.weak.octetIndex(x, y);
+    sink_.weak.octets()[octet] = ridges ^ strong;
+    sink_.strong.octets()[octet] = strong;
   }
 
-  /// Magnitudes up to this are of no interest.
-  __device__ Magnitude floor() const { return low_; }
+ private:
+  __device__ Magnitude cut(double threshold) const {
+    using Exact = std::conditional_t<sizeof(Magnitude) == 4, std::int32_t, Magnitude>;
+    return magnitudeCut<Exact>(threshold, sink_.sobel);
+  }
 
-  /// `ridges` has a bit for each of the eight magnitudes that is a ridge above the floor.
+  const RidgeSink& sink_;
+  Magnitude low_;
+  Magnitude high_;
+};
+
+/// For the purposes that need every ridge's magnitude.
+template <class T, class Magnitude>
+class Recorder {
+ public:
+  __device__ explicit Recorder(const RidgeSink& sink) : sink_(sink) {
+    if (sink.purpose != RidgeSink::Count) return;
+    if constexpr (std::is_floating_point_v<T>) scale_ = sink.survey->scale(sink.sobel.squared());
+    for (int bin = threadIdx.x; bin < kSharedBins; bin += blockDim.x) sharedCounts()[bin] = 0;
+    __syncthreads();
+  }
+
+  __device__ static Magnitude floor() { return 0; }
+
   __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes, unsigned ridges) {
-    if (sink_.purpose == RidgeSink::Classify) {
-      unsigned strong = 0;
+    if (sink_.purpose == RidgeSink::Count) {
 #pragma unroll
-      for (int i = 0; i < kOctet; ++i) strong |= magnitudes[i] > high_ ? 1U << i : 0;
-      sink_.candidates.octet(x, y) = ridges;
-      sink_.strong.octet(x, y) = ridges & strong;
+      for (int i = 0; i < kOctet; ++i) count(magnitudes[i], ridges >> i & 1);
       return;
     }
     Octet<MagnitudeOf<T>> kept;
@@ -60,11 +93,6 @@ class RidgeWriter {
     for (int i = 0; i < kOctet; ++i) kept[i] = (ridges >> i & 1) != 0 ? magnitudes[i] : 0;
     if (sink_.purpose == RidgeSink::Store) {
       octetAt<MagnitudeOf<T>>(sink_.stored, x, y) = kept;
-    } else if (sink_.purpose == RidgeSink::Count) {
-#pragma unroll
-      for (int i = 0; i < kOctet; ++i) {
-        if ((ridges >> i & 1) != 0) count(kept[i]);
-      }
     } else if constexpr (std::is_floating_point_v<T>) {
 #pragma unroll
       for (int i = 0; i < kOctet; ++i) peak_ = fmax(peak_, kept[i]);
@@ -85,25 +113,24 @@ class RidgeWriter {
 
  private:
   /// The weakest ridges are by far the commonest, so their bins are counted within the block.
-  static constexpr int kSharedBins = 2048;
+  static constexpr int kSharedBins = sizeof(T) == 1 ? RidgeBins::countFor(PixelType::U8, 3) : 4096;
 
   __device__ static std::uint32_t* sharedCounts() {
     __shared__ std::uint32_t counts[kSharedBins];
     return counts;
   }
 
-  __device__ __forceinline__ void count(MagnitudeOf<T> magnitude) const {
-    const int bin = RidgeBins::binOf(ridgeLevel(magnitude, sink_.sobel.squared(), scale_));
-    if (bin < kSharedBins) {
-      atomicAdd(sharedCounts() + bin, 1);
-    } else {
-      addCount(sink_.survey->counts + bin, 1);
+  __device__ __forceinline__ void count(Magnitude magnitude, bool isRidge) const {
+    const std::uint32_t level = ridgeLevel(magnitude, sink_.sobel.squared(), scale_);
+    constexpr bool kAllShared = std::is_same_v<Magnitude, float>;
+    if (isRidge && (kAllShared || level < kSharedBins)) {
+      atomicAdd(sharedCounts() + level, 1);
+    } else if (isRidge) {
+      addCount(sink_.survey->counts + RidgeBins::binOf(level), 1);
     }
   }
 
   const RidgeSink& sink_;
-  Magnitude low_ = 0;
-  Magnitude high_ = 0;
   double scale_ = 1;
   double peak_ = 0;
 };

@@ -8,19 +8,17 @@
 namespace limen::cuda {
 namespace {
 
-template <class T>
+template <class T, template <class, class> class Writer>
 __global__ void __launch_bounds__(kLoopThreads) storedKernel(ImageView stored, const __grid_constant__ RidgeSink sink) {
   using Magnitude = MagnitudeOf<T>;
   awaitEarlierKernels();
-  RidgeWriter<T, Magnitude> writer(sink);
+  Writer<T, Magnitude> writer(sink);
   const unsigned perRow = stored.paddedWidth() / kOctet;
   for (unsigned octet = threadInGrid(); octet < perRow * stored.height; octet += gridDim.x * kLoopThreads) {
     const int x = octet % perRow * kOctet;
     const int y = octet / perRow;
     const Octet<Magnitude> magnitudes = octetAt<Magnitude>(stored, x, y);
-    unsigned ridges = 0;
-#pragma unroll
-    for (int i = 0; i < kOctet; ++i) ridges |= magnitudes[i] > writer.floor() ? 1U << i : 0;
+    const unsigned ridges = negativeBits([&](int i) { return writer.floor() - magnitudes[i]; });
     writer.write(x, y, magnitudes.values, ridges & insideBits(x, stored.width));
   }
   writer.finish();
@@ -48,7 +46,7 @@ void scanRidges(const Stream& stream, const Ridges& ridges, const RidgeSink& sin
     if (const auto* chain = std::get_if<RidgeChain>(&ridges)) return scanChain<T>(stream, *chain, sink);
     constexpr int kBlocksPerMultiprocessor = 4;
     const ImageView stored = std::get<Magnitudes>(ridges).values;
-    stream.launch(storedKernel<T>, {stream.multiprocessors() * kBlocksPerMultiprocessor, kLoopThreads}, stored, sink);
+    stream.launch(sink.purpose == RidgeSink::Classify ? storedKernel<T, Classifier> : storedKernel<T, Recorder>, {stream.multiprocessors() * kBlocksPerMultiprocessor, kLoopThreads}, stored, sink);
   });
 }
 

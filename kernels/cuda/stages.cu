@@ -10,7 +10,7 @@ namespace {
 template <class T>
 struct GrayOctets {
   ImageView source, out;
-  GrayRule rule;
+  PackedGray rule;
 
   __device__ void operator()(int octet, int y) const {
     SourceOctet<T> pixels;
@@ -118,8 +118,13 @@ struct ThinPixels {
       const bool inside = x + dx >= 0 && x + dx < out.width && y + dy >= 0 && y + dy < out.height;
       return inside ? magnitudes.row<Magnitude>(y + dy)[x + dx] : 0;
     };
-    const Sector sector = sectorOf<Magnitude>(gx.row<GradientOf<T>>(y)[x], gy.row<GradientOf<T>>(y)[x]);
-    out.row<Magnitude>(y)[x] = isRidge(sector, at) ? at(0, 0) : 0;
+    const auto across = gx.row<GradientOf<T>>(y)[x];
+    const auto down = gy.row<GradientOf<T>>(y)[x];
+    const Magnitude own = at(0, 0);
+    const bool ridge = isRidge<bool>(
+        {horizontalMargin<Magnitude>(across, down) < 0, verticalMargin<Magnitude>(across, down) < 0, (across < 0) != (down < 0)},
+        {own > at(-1, 0), at(1, 0) > own, own > at(0, -1), at(0, 1) > own, own > max(at(1, -1), at(-1, 1)), own > max(at(-1, -1), at(1, 1))});
+    out.row<Magnitude>(y)[x] = ridge ? own : 0;
   }
 };
 
@@ -127,7 +132,7 @@ struct ThinPixels {
 
 void gray(Context context, const ImageView& source, GrayRule rule, const ImageView& out) {
   withPixelType(source.type, [&]<class T>(T) {
-    context.stream.forEach({ceilDiv(out.width, kOctet), out.height}, GrayOctets<T>{source, out, rule});
+    context.stream.forEach({ceilDiv(out.width, kOctet), out.height}, GrayOctets<T>{source, out, {rule}});
   });
 }
 

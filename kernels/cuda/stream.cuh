@@ -12,12 +12,11 @@ namespace limen::cuda {
 constexpr int kWarp = 32;
 constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
-/// Every kernel starts with this. On sm_90 and later a kernel is launched while the one before it
-/// still runs, which hides the gap between them, and waits here for that one's results.
+/// Every kernel starts with this. On sm_90 and later a kernel is launched as the one before it
+/// drains, which hides the gap between them, and waits here for that one's results.
 __device__ __forceinline__ void awaitEarlierKernels() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
-  cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 

@@ -1,6 +1,7 @@
 // Histograms and global thresholds for any pixel type.
 
 #include "kernels/cuda/algorithms.cuh"
+#include "kernels/cuda/bit_plane.cuh"
 #include "kernels/cuda/octets.cuh"
 #include "kernels/cuda/otsu.cuh"
 
@@ -15,12 +16,23 @@ template <class T, class Visit>
 __device__ __forceinline__ void forOwnPixels(const ImageView& gray, int block, int blocks, Visit visit) {
   const int skipped = reinterpret_cast<std::uintptr_t>(gray.data) / sizeof(T) % kOctet;
   const unsigned perRow = ceilDiv(gray.width + skipped, kOctet);
-  for (unsigned octet = block * blockDim.x + threadIdx.x; octet < perRow * gray.height; octet += blocks * blockDim.x) {
-    const int x = static_cast<int>(octet % perRow * kOctet) - skipped;
-    const Octet<T> values = octetAt<T>(gray, x, octet / perRow);
+  constexpr int kLoadsInFlight = 4;
+  const unsigned octets = perRow * gray.height;
+  const unsigned step = blocks * blockDim.x;
+  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets; first += kLoadsInFlight * step) {
+    Octet<T> values[kLoadsInFlight];
+    unsigned inside[kLoadsInFlight]{};
 #pragma unroll
-    for (int i = 0; i < kOctet; ++i) {
-      if (static_cast<unsigned>(x + i) < gray.width) visit(values[i]);
+    for (int load = 0; load < kLoadsInFlight; ++load) {
+      const unsigned octet = first + load * step;
+      if (octet >= octets) break;
+      const int x = octet % perRow * kOctet;
+      values[load] = octetAt<T>(gray, x - skipped, octet / perRow);
+      inside[load] = insideBits(x, gray.width + skipped) & ~insideBits(x, skipped);
+    }
+#pragma unroll
+    for (int i = 0; i < kLoadsInFlight * kOctet; ++i) {
+      if ((inside[i / kOctet] >> i % kOctet & 1) != 0) visit(values[i / kOctet][i % kOctet]);
     }
   }
 }

@@ -15,8 +15,8 @@ struct Sobel {
   int aperture = 3;
   Norm norm = Norm::L2;
 
-  /// Aperture 7 divides gradients and thresholds by this.
-  LIMEN_HD int divisor() const { return aperture == 7 ? 16 : 1; }
+  /// What gradients and thresholds are multiplied by.
+  LIMEN_HD double scale() const { return aperture == 7 ? 1.0 / 16 : 1; }
   /// L2 magnitudes are kept squared, which is exact.
   LIMEN_HD bool squared() const { return norm == Norm::L2; }
 };
@@ -49,9 +49,11 @@ LIMEN_HD constexpr int derivativeTap(int aperture, int offset) {
 }
 
 /// Sobel's smoothing of `at(-Aperture / 2)` to `at(Aperture / 2)`. The order fixes float results.
-template <int Aperture, class At>
+/// `SmallWhole` promises floats that hold small whole numbers, which any order sums exactly.
+template <int Aperture, bool SmallWhole = false, class At>
 LIMEN_HD auto smooth(At at) {
   using Sum = decltype(at(0));
+  if constexpr (SmallWhole && Aperture == 3) return std::fma(2.0F, at(0), at(1) + at(-1));
   Sum sum = static_cast<Sum>(smoothingTap(Aperture, 0)) * at(0);
   LIMEN_UNROLL
   for (int i = 1; i <= Aperture / 2; ++i) {
@@ -89,11 +91,13 @@ template <class Magnitude, class G>
 LIMEN_HD Magnitude magnitude(G gx, G gy, bool squared) {
   const auto x = static_cast<Magnitude>(gx);
   const auto y = static_cast<Magnitude>(gy);
-  const Magnitude sum = squared ? x * x + y * y : std::abs(x) + std::abs(y);
-  if constexpr (std::is_floating_point_v<G>) {
-    if (!std::isfinite(sum)) return 0;
+  if constexpr (std::is_floating_point_v<Magnitude>) {
+    // The squares are exact, so fusing one into the addition changes nothing.
+    const Magnitude sum = squared ? std::fma(x, x, y * y) : std::abs(x) + std::abs(y);
+    return sizeof(Magnitude) == 4 || std::isfinite(sum) ? sum : 0;
+  } else {
+    return squared ? x * x + y * y : static_cast<Magnitude>(std::abs(gx) + std::abs(gy));
   }
-  return sum;
 }
 
 /// atan2(gy, gx) in degrees, clockwise on screen from the right, in (-180, 180].

@@ -28,7 +28,7 @@ struct Thresholds {
 /// The stored magnitude that a ridge must exceed to pass a threshold.
 template <class Magnitude>
 LIMEN_HD Magnitude magnitudeCut(double threshold, Sobel sobel) {
-  const double scaled = threshold / sobel.divisor();
+  const double scaled = threshold * sobel.scale();
   const double cut = sobel.squared() ? scaled * scaled : scaled;
   if constexpr (std::is_floating_point_v<Magnitude>) {
     return cut;
@@ -71,10 +71,11 @@ struct RidgeBins {
 /// A magnitude rounded up to a whole number, after multiplying by `scale`.
 template <class Magnitude>
 LIMEN_HD std::uint32_t ridgeLevel(Magnitude stored, bool squared, double scale) {
-  if constexpr (std::is_same_v<Magnitude, std::int32_t>) {
-    if (!squared) return stored;
-    const auto nearest = static_cast<std::int32_t>(std::rint(std::sqrt(static_cast<float>(stored))));
-    return nearest * nearest < stored ? nearest + 1 : nearest;
+  if constexpr (sizeof(Magnitude) == 4) {
+    // Those of 8-bit images. The last step corrects a root that is only roughly right.
+    const auto real = static_cast<float>(stored);
+    const auto nearest = static_cast<Magnitude>(nearestWhole(roughRoot(real)));
+    return static_cast<std::uint32_t>(squared ? nearest + (nearest * nearest < stored ? 1 : 0) : stored);
   } else {
     const auto real = static_cast<double>(stored);
     return static_cast<std::uint32_t>(std::ceil((squared ? std::sqrt(real) : real) * scale));
@@ -101,7 +102,7 @@ struct RidgeSurvey {
 
   /// Where all ridges are equally strong there is no split, and all of them become edges.
   LIMEN_HD void choose(const Split& split, Thresholds typed, Sobel sobel) {
-    chosen = typed.completedWith(split.level / scale(sobel.squared()) * sobel.divisor());
+    chosen = typed.completedWith(split.level / (scale(sobel.squared()) * sobel.scale()));
   }
 };
 

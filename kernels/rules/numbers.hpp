@@ -49,6 +49,19 @@ LIMEN_HD int lowestBit(std::uint32_t word) {
 #endif
 }
 
+/// A square root to about six digits.
+LIMEN_HD float roughRoot(float value) {
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return std::sqrt(value);
+#endif
+}
+
+/// For values from 0 to 2^22. Two additions are cheaper on a GPU than a conversion.
+LIMEN_HD float nearestWhole(float value) { return (value + 0x1p23F) - 0x1p23F; }
+
 /// Mirrors an index into [0, size) without repeating the edge, as often as it takes.
 LIMEN_HD int reflect(int index, int size) {
   if (size == 1) return 0;

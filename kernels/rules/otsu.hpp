@@ -81,8 +81,8 @@ constexpr double kScoreTolerance = 1 + 1e-12;
 
 /// The split with the larger exact variance, or the lower level on a tie.
 LIMEN_HD Split betterSplit(const Split& a, const Split& b, Tally total) {
-  if (a.score > b.score * kScoreTolerance || !b.exists()) return a;
-  if (b.score > a.score * kScoreTolerance) return b;
+  if (!b.exists() || a.score > b.score * kScoreTolerance) return a;
+  if (!a.exists() || b.score > a.score * kScoreTolerance) return b;
   const detail::Product scoreA = detail::crossScore(a.below, b.below, total);
   const detail::Product scoreB = detail::crossScore(b.below, a.below, total);
   if (scoreA < scoreB) return b;
