@@ -6,6 +6,7 @@ add_library(limen_kernels SHARED
   buffer_pool.cpp
   image.cpp
   rules/gaussian.cpp
+  cpu/components.cpp
   cpu/cpu_backend.cpp
   cpu/edges.cpp
   cpu/flood.cpp
@@ -17,9 +18,9 @@ target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(limen_kernels PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # The loops need real vectors, so SSSE3 is the least. SSE4 would add build time and little else.
-  set_source_files_properties(cpu/rows.cpp PROPERTIES
-    COMPILE_OPTIONS -mssse3 COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSE4)
+  # The least that the loops need. A build for SSE4 too would add time and little else.
+  target_compile_options(limen_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-mssse3;-mpopcnt>")
+  set_source_files_properties(cpu/rows.cpp PROPERTIES COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSE4)
 endif()
 
 if(LIMEN_HAS_CUDA)

@@ -122,6 +122,7 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
   const Sobel sobel = sobelOf(ridges);
   const BitPlane candidates(context.pool, size);
   const BitPlane edges(context.pool, size);
+  std::atomic<bool> stripsComplete = true;
 
   forTypedStrips(context, size, sourceTypeOf(ridges), [&]<class T>(T, Strip strip) {
     const PixelRows<T>& simd = simdRows().of<T>();
@@ -135,9 +136,9 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
       const Image& stored = std::get<Magnitudes>(ridges).values;
       for (int y = strip.first; y < strip.end; ++y) simd.ridgesToBits(stored.row<MagnitudeOf<T>>(y), size.width, bitsOf(y));
     }
-    floodWithin(strip, candidates, edges);
+    if (!floodWithin(strip, candidates, edges)) stripsComplete = false;
   });
-  floodAcrossStrips(context, size, candidates, edges);
+  finishFlood(context, size, candidates, edges, stripsComplete);
 
   std::atomic<std::uint64_t> count = 0;
   context.workers.forStrips(size, [&](Strip strip) {

@@ -1,13 +1,13 @@
 #include "kernels/cpu/flood.hpp"
 
+#include <atomic>
 #include <vector>
 
+#include "kernels/cpu/components.hpp"
 #include "kernels/cpu/rows.hpp"
 
 namespace limen::cpu {
 namespace {
-
-using Word = std::uint64_t;
 
 Word widen(Word bits) { return bits | bits << 1 | bits >> 1; }
 
@@ -21,19 +21,22 @@ Word fillRuns(Word seeds, Word open) {
   return seeds;
 }
 
-/// Follows chains word by word. Each step adds at least one run, so any path takes linear time.
+/// Follows chains word by word. That is quickest for a few, but it is slow per step and cannot be
+/// shared among threads, so it stops after one step for every `wordsPerStep` words.
 class Follower {
  public:
-  Follower(const BitPlane& candidates, const BitPlane& edges, int first, int end)
-      : candidates_(candidates), edges_(edges), first_(first), end_(end) {}
+  Follower(const BitPlane& candidates, const BitPlane& edges, int first, int end, int wordsPerStep)
+      : candidates_(candidates), edges_(edges), first_(first), end_(end), stepsLeft_(std::int64_t{end - first} * edges.words() / wordsPerStep + 64) {}
+
+  bool gaveUp() const { return stepsLeft_ < 0; }
 
   /// Follows every chain that leaves the edges of row y, except from those in `settled`.
   void followFrom(int y, const Word* settled) {
-    for (int word = 0; word < edges_.words(); ++word) {
+    for (int word = 0; word < edges_.words() && !gaveUp(); ++word) {
       const Word bits = edges_.row(y)[word] & ~settled[word];
       if (bits == 0) continue;
       pending_.push_back({y, word, bits});
-      while (!pending_.empty()) {
+      while (!pending_.empty() && !gaveUp()) {
         const Fresh fresh = pending_.back();
         pending_.pop_back();
         spreadFrom(fresh);
@@ -64,6 +67,7 @@ class Follower {
     if ((bits & open) == 0) return;
     const Word added = fillRuns(bits & open, open);
     known |= added;
+    --stepsLeft_;
     pending_.push_back({y, word, added});
   }
 
@@ -71,12 +75,45 @@ class Follower {
   const BitPlane& edges_;
   int first_;
   int end_;
+  std::int64_t stepsLeft_;
   std::vector<Fresh> pending_;
 };
 
+/// Keeps every component of the candidates that holds an edge pixel, however long it is.
+void floodByComponents(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
+  const Components components(context, size, candidates, Connectivity::Eight);
+  const auto bottomOf = [&](const Band& band) { return band.bottom == candidates.row(-1) ? band.y : band.y + 1; };
+  std::vector<std::atomic<bool>> kept(components.count());
+  context.workers.forStrips(size, [&](Strip strip) {
+    const auto componentOf = components.componentsOf(strip);
+    components.forBands(strip, [&](const Band& band, std::span<std::int32_t> pieces) {
+      const Band known{edges.row(band.y), edges.row(bottomOf(band)), band.words, band.y};
+      band.forEachRun([&](int word, Word columns, int run) {
+        if ((known.any(word) & columns) == 0) return;
+        std::atomic<bool>& flag = kept[componentOf[pieces[run]]];
+        if (!flag.load(std::memory_order_relaxed)) flag.store(true, std::memory_order_relaxed);
+      });
+    });
+  });
+  context.workers.forStrips(size, [&](Strip strip) {
+    const auto componentOf = components.componentsOf(strip);
+    components.forBands(strip, [&](const Band& band, std::span<std::int32_t> pieces) {
+      Word* top = edges.row(band.y);
+      Word* bottom = edges.row(bottomOf(band));
+      std::copy_n(band.bottom, band.words, bottom);
+      std::copy_n(band.top, band.words, top);
+      band.forEachRun([&](int word, Word columns, int run) {
+        if (kept[componentOf[pieces[run]]].load(std::memory_order_relaxed)) return;
+        top[word] &= ~columns;
+        bottom[word] &= ~columns;
+      });
+    });
+  });
+}
+
 }  // namespace
 
-void floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges) {
+bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges) {
   const auto spread = simdRows().bits.spread;
   const auto rowOrZeros = [&](int y) { return edges.row(y >= strip.first && y < strip.end ? y : -1); };
   const auto spreadTo = [&](int y) {
@@ -87,21 +124,23 @@ void floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges)
   for (int y = strip.end - 1; y >= strip.first; --y) spreadTo(y);
 
   // After one more, only what that sweep adds can lead any further.
-  Follower follower(candidates, edges, strip.first, strip.end);
+  Follower follower(candidates, edges, strip.first, strip.end, 16);
   std::vector<Word> before(edges.words());
   for (int y = strip.first; y < strip.end; ++y) {
     std::copy_n(edges.row(y), edges.words(), before.begin());
     if (spreadTo(y)) follower.followFrom(y, before.data());
   }
+  return !follower.gaveUp();
 }
 
-void floodAcrossStrips(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
-  Follower follower(candidates, edges, 0, size.height);
-  for (int index = 1; index < context.workers.stripCount(size); ++index) {
+void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges, bool stripsComplete) {
+  Follower follower(candidates, edges, 0, size.height, 32);
+  for (int index = 1; index < context.workers.stripCount(size) && stripsComplete; ++index) {
     const int seam = context.workers.strip(size, index).first;
     follower.followFrom(seam - 1, edges.row(-1));
     follower.followFrom(seam, edges.row(-1));
   }
+  if (!stripsComplete || follower.gaveUp()) floodByComponents(context, size, candidates, edges);
 }
 
 }  // namespace limen::cpu

@@ -7,10 +7,10 @@
 
 namespace limen::cpu {
 
-/// Floods one strip completely, touching no row outside it.
-void floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges);
+/// Floods one strip, touching no row outside it. False if it gave up on very long chains.
+bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges);
 
-/// Completes the flood once every strip of the image has had its own.
-void floodAcrossStrips(Context context, Size size, const BitPlane& candidates, const BitPlane& edges);
+/// Completes the flood once every strip has had its own.
+void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges, bool stripsComplete);
 
 }  // namespace limen::cpu

@@ -1,157 +1,104 @@
 #include "kernels/cpu/labels.hpp"
 
-#include <bit>
-#include <span>
+#include <array>
+#include <numeric>
 #include <vector>
 
-#include "kernels/cpu/row_ring.hpp"
+#include "kernels/cpu/components.hpp"
+#include "kernels/cpu/rows.hpp"
 
 namespace limen::cpu {
 namespace {
 
-struct Run {
-  std::int32_t first;
-  std::int32_t end;
-  std::int32_t piece;
+struct Measured {
+  ObjectStats stats;
+  /// The row above the column, so that it sorts in raster order.
+  std::uint64_t firstPixel = UINT64_MAX;
+
+  void merge(const Measured& other) {
+    stats.merge(other.stats);
+    firstPixel = std::min(firstPixel, other.firstPixel);
+  }
 };
 
-/// Union-find in which the lowest number, and so the first in raster order, is the root.
-class Forest {
- public:
-  std::int32_t size() const { return static_cast<std::int32_t>(parents_.size()); }
-  std::int32_t add() { return parents_.emplace_back(size()); }
-
-  std::int32_t rootOf(std::int32_t node) {
-    while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
-    return node;
-  }
-
-  std::int32_t unite(std::int32_t a, std::int32_t b) {
-    a = rootOf(a);
-    b = rootOf(b);
-    return parents_[a] = parents_[b] = std::min(a, b);
-  }
-
-  void append(const Forest& other) {
-    const std::int32_t offset = size();
-    for (const std::int32_t parent : other.parents_) parents_.push_back(parent + offset);
-  }
-
-  /// For each node, its tree's number from 1 in the order of the roots.
-  std::vector<std::int32_t> number(std::int32_t& count) && {
-    for (std::int32_t node = 0; node < size(); ++node) {
-      parents_[node] = parents_[node] == node ? ++count : parents_[parents_[node]];
-    }
-    return std::move(parents_);
-  }
-
- private:
-  std::vector<std::int32_t> parents_;
-};
-
-/// A strip's runs, grouped into pieces that are known to be connected.
-struct StripRuns {
-  std::vector<Run> runs;
-  std::vector<std::size_t> rowStarts{0};
-  std::vector<ObjectStats> pieces;
-  Forest forest;
-  std::int32_t firstPiece = 0;  ///< In the whole image's forest.
-
-  std::span<Run> row(int index) { return {runs.data() + rowStarts[index], runs.data() + rowStarts[index + 1]}; }
-};
-
-void appendRuns(const std::uint64_t* bits, int width, std::vector<Run>& runs) {
-  std::uint64_t carry = 0;
-  std::int32_t first = 0;
-  for (int block = 0; block < width; block += kBlockPixels, ++bits) {
-    for (std::uint64_t changes = *bits ^ (*bits << 1 | carry); changes != 0; changes &= changes - 1) {
-      const int x = block + std::countr_zero(changes);
-      if (carry != 0) runs.push_back({first, x, 0});
-      first = x;
-      carry ^= 1;
-    }
-  }
-  if (carry != 0) runs.push_back({first, width, 0});
+/// The sum of the positions of a word's set bits, one binary digit of the positions at a time.
+std::uint64_t sumOfPositions(Word bits) {
+  constexpr std::array<Word, 6> kDigits{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
+                                        0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+  std::uint64_t sum = 0;
+  for (std::size_t digit = 0; digit < kDigits.size(); ++digit) sum += std::popcount(bits & kDigits[digit]) << digit;
+  return sum;
 }
 
-/// Calls `visit(run, first, end)` with each run of a row and the range of runs above that touch it.
-template <class Visit>
-void forTouchingRuns(std::span<const Run> above, std::span<Run> row, int reach, Visit visit) {
-  auto first = above.begin();
-  for (Run& run : row) {
-    while (first != above.end() && first->end + reach <= run.first) ++first;
-    auto end = first;
-    while (end != above.end() && end->first < run.end + reach) ++end;
-    visit(run, std::span<const Run>(first, end));
-  }
+Measured measure(const Band& band, int word, Word columns) {
+  const Word top = band.top[word] & columns;
+  const Word bottom = band.bottom[word] & columns;
+  const int x = word * kBlockPixels;
+  const int first = x + std::countr_zero(columns);
+  const int end = first + std::popcount(columns);
+  // Every column holds one pixel, and some hold two.
+  ObjectStats stats = ObjectStats::ofRun(first, end, band.y);
+  const std::uint64_t doubled = std::popcount(top & bottom);
+  stats.area += doubled;
+  stats.sumX += doubled * x + sumOfPositions(top & bottom);
+  stats.sumY += doubled * band.y + std::popcount(bottom);
+  stats.top += static_cast<int>(top == 0);
+  stats.bottom += static_cast<int>(bottom != 0);
+  return {stats, static_cast<std::uint64_t>(stats.top) << 32 | (x + std::countr_zero(top != 0 ? top : bottom))};
 }
 
-StripRuns scan(BufferPool& pool, const ImageView& mask, Strip strip, int reach) {
-  const auto fromBytes = simdRows().bits.fromBytes;
-  const RowRing<std::uint64_t> bits(pool, 1, mask.paddedWidth() / kBlockPixels);
-  StripRuns found;
-  for (int y = strip.first; y < strip.end; ++y) {
-    const int index = y - strip.first;
-    fromBytes(mask.row<std::uint8_t>(y), mask.width, bits[0]);
-    appendRuns(bits[0], mask.width, found.runs);
-    found.rowStarts.push_back(found.runs.size());
-    const std::span<const Run> above = index == 0 ? std::span<Run>() : found.row(index - 1);
-    forTouchingRuns(above, found.row(index), reach, [&](Run& run, std::span<const Run> touching) {
-      if (touching.empty()) {
-        run.piece = found.forest.add();
-        found.pieces.emplace_back();
-      } else {
-        run.piece = touching.front().piece;
-        for (const Run& other : touching.subspan(1)) run.piece = found.forest.unite(run.piece, other.piece);
-      }
-      found.pieces[run.piece].merge(ObjectStats::ofRun(run.first, run.end, y));
+std::vector<Measured> measureAll(Context context, Size size, const Components& components) {
+  std::vector<std::vector<Measured>> pieces(context.workers.stripCount(size));
+  context.workers.forStrips(size, [&](Strip strip) {
+    std::vector<Measured>& own = pieces[strip.index];
+    own.resize(components.componentsOf(strip).size());
+    components.forBands(strip, [&](const Band& band, std::span<std::int32_t> pieceOf) {
+      band.forEachRun([&](int word, Word columns, int run) { own[pieceOf[run]].merge(measure(band, word, columns)); });
     });
+  });
+  std::vector<Measured> whole(components.count());
+  for (int index = 0; index < static_cast<int>(pieces.size()); ++index) {
+    const auto componentOf = components.componentsOf(context.workers.strip(size, index));
+    for (std::size_t piece = 0; piece < componentOf.size(); ++piece) whole[componentOf[piece]].merge(pieces[index][piece]);
   }
-  return found;
+  return whole;
 }
 
-Forest joinStrips(std::vector<StripRuns>& strips, int reach) {
-  Forest forest;
-  StripRuns* upper = nullptr;
-  for (StripRuns& strip : strips) {
-    strip.firstPiece = forest.size();
-    forest.append(strip.forest);
-    if (upper != nullptr) {
-      const int lastRow = static_cast<int>(upper->rowStarts.size()) - 2;
-      forTouchingRuns(upper->row(lastRow), strip.row(0), reach, [&](Run& run, std::span<const Run> touching) {
-        for (const Run& other : touching) forest.unite(strip.firstPiece + run.piece, upper->firstPiece + other.piece);
-      });
-    }
-    upper = &strip;
+/// Fills the table in the order of first pixels, and returns each component's label.
+std::vector<std::int32_t> number(const std::vector<Measured>& measured, ObjectStats* table) {
+  std::vector<std::pair<std::uint64_t, std::int32_t>> order(measured.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {measured[i].firstPixel, static_cast<std::int32_t>(i)};
+  // Only within a band of two rows can the order of first runs differ from that of first pixels.
+  if (!std::is_sorted(order.begin(), order.end())) std::stable_sort(order.begin(), order.end());
+  std::vector<std::int32_t> labels(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    std::construct_at(table + i, measured[order[i].second].stats);
+    labels[order[i].second] = static_cast<std::int32_t>(i + 1);
   }
-  return forest;
+  return labels;
 }
 
 }  // namespace
 
 void label(Context context, const ImageView& mask, Connectivity connectivity, Objects& objects) {
-  const int reach = connectivity == Connectivity::Eight ? 1 : 0;
-  std::vector<StripRuns> strips(context.workers.stripCount(mask.size()));
-  context.workers.forStrips(mask.size(), [&](Strip strip) { strips[strip.index] = scan(context.pool, mask, strip, reach); });
-
-  std::int32_t count = 0;
-  const std::vector<std::int32_t> labelOfPiece = joinStrips(strips, reach).number(count);
-  objects.count = count;
-  objects.stats = context.pool.take(std::bit_ceil(count * sizeof(ObjectStats)));
-  auto* table = static_cast<ObjectStats*>(objects.stats.get());
-  std::uninitialized_default_construct_n(table, count);
-  const std::int32_t* label = labelOfPiece.data();
-  for (const StripRuns& strip : strips) {
-    for (const ObjectStats& piece : strip.pieces) table[*label++ - 1].merge(piece);
-  }
+  const BitRows& simd = simdRows().bits;
+  const BitPlane plane(context.pool, mask.size());
+  context.workers.forStrips(mask.size(), [&](Strip strip) {
+    for (int y = strip.first; y < strip.end; ++y) simd.fromBytes(mask.row<std::uint8_t>(y), mask.width, plane.startRow(y));
+  });
+  const Components components(context, mask.size(), plane, connectivity);
+  objects.count = components.count();
+  // Rounded up, so that the pool can reuse it for a similar count.
+  objects.stats = context.pool.take(std::bit_ceil(objects.count * sizeof(ObjectStats)));
+  const std::vector<std::int32_t> labels = number(measureAll(context, mask.size(), components), static_cast<ObjectStats*>(objects.stats.get()));
 
   context.workers.forStrips(mask.size(), [&](Strip strip) {
-    StripRuns& found = strips[strip.index];
-    for (int y = strip.first; y < strip.end; ++y) {
-      auto* out = objects.labels.row<std::int32_t>(y);
-      std::fill_n(out, mask.width, 0);
-      for (const Run& run : found.row(y - strip.first)) std::fill(out + run.first, out + run.end, labelOfPiece[found.firstPiece + run.piece]);
-    }
+    const auto componentOf = components.componentsOf(strip);
+    components.forBands(strip, [&](const Band& band, std::span<std::int32_t> runs) {
+      for (std::int32_t& run : runs) run = labels[componentOf[run]];
+      simd.paint(band, band.top, runs.data(), objects.labels.row<std::int32_t>(band.y));
+      if (band.bottom != plane.row(-1)) simd.paint(band, band.bottom, runs.data(), objects.labels.row<std::int32_t>(band.y + 1));
+    });
   });
 }
 

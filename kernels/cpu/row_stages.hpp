@@ -47,7 +47,13 @@ class BlurredRows {
 
   void compute(int y, T* out) {
     for (int i = -radius_; i <= radius_; ++i) window_[i + radius_] = gray(reflect(y + i, chain_.source.height));
-    simd_.blur(window_.data() + radius_, chain_.taps, width(), sums_[0], out);
+    simd_.blur(window_.data() + radius_, chain_.taps, width(), lookahead(y), sums_[0], out);
+  }
+
+  /// The source row that the row after `y` will need.
+  Lookahead lookahead(int y) const {
+    const ImageView& source = chain_.source;
+    return {source.row<std::byte>(std::min(y + radius_ + 1, source.height - 1)), static_cast<std::size_t>(source.pixelBytes())};
   }
 
   const T* operator[](int y) {
@@ -82,7 +88,7 @@ class GradientRows {
     const int radius = chain_.sobel.aperture / 2;
     std::array<const T*, 7> window{};
     for (int i = -radius; i <= radius; ++i) window[i + radius] = blurred_[replicate(y + i, chain_.source.height)];
-    simd_.gradient(window.data() + radius, chain_.sobel, chain_.source.width, sums_[0], sums_[1], gx, gy, magnitudes);
+    simd_.gradient(window.data() + radius, chain_.sobel, chain_.source.width, blurred_.lookahead(y + radius), sums_[0], sums_[1], gx, gy, magnitudes);
   }
 
  private:

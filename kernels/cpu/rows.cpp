@@ -35,9 +35,9 @@ PixelRows<T> pixelRows() {
 }
 
 const Rows* rowsOfTarget() {
-  static const Rows kRows{hwy::TargetName(HWY_TARGET),
+  static const Rows kRows{hwy::TargetName(HWY_TARGET), grayAndCountRow,
                           {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
-                          {spreadRow, bitsToBytesRow, bytesToBitsRow}};
+                          {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow}};
   return &kRows;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <tuple>
 #include <type_traits>
 
+#include "kernels/cpu/bands.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
 #include "kernels/rules/gray.hpp"
@@ -16,6 +18,16 @@ namespace limen::cpu {
 
 constexpr int kRowMargin = 256;
 static_assert(kRowMargin > kMaxBlurRadius);
+
+/// The source row that will be needed next. Four loops that only compute ask for a quarter each,
+/// so that it arrives from memory while they run.
+struct Lookahead {
+  const std::byte* row = nullptr;
+  std::size_t pixelBytes = 0;
+
+  // Unless it is inlined at once, GCC takes this for a function without effect and drops it.
+  [[gnu::always_inline]] void ask(int quarter, int x, int width) const { __builtin_prefetch(row + (static_cast<std::size_t>(quarter) * width + x) * pixelBytes / 4, 0, 2); }
+};
 
 /// One row's gradient, and the magnitudes of that row and its neighbours.
 template <class T>
@@ -45,8 +57,8 @@ struct PixelRows {
 
   void (*gray)(const T* rgb, GrayRule rule, int width, T* out);
   /// `rows` points at the centre of the window's rows. `sums` is scratch, with margins.
-  void (*blur)(const T* const* rows, const Taps& taps, int width, Sum* sums, T* out);
-  void (*gradient)(const T* const* rows, Sobel sobel, int width, Sum* smoothed, Sum* derived,
+  void (*blur)(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums, T* out);
+  void (*gradient)(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed, Sum* derived,
                    GradientOf<T>* gx, GradientOf<T>* gy, Magnitude* magnitudes);
   void (*thin)(const ThinningRows<T>& rows, int width, Magnitude* ridges);
   void (*thinToBits)(const ThinningRows<T>& rows, int width, const RidgeBitRows<T>& out);
@@ -65,10 +77,26 @@ struct BitRows {
   /// Writes 0 and 255, and returns how many bits are set.
   std::uint64_t (*toBytes)(const std::uint64_t* bits, int words, std::uint8_t* out);
   void (*fromBytes)(const std::uint8_t* bytes, int width, std::uint64_t* out);
+  /// Writes one row of a band as an image of its runs' labels.
+  void (*paint)(const Band& band, const Word* row, const std::int32_t* labels, std::int32_t* out);
 };
+
+/// Neighbours, which are often equal, are counted in different copies of a histogram, so that one
+/// increment need not wait for the last.
+using ByteCounts = std::array<std::array<std::uint32_t, 256 + 16>, 8>;
+
+inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts) {
+  int x = 0;
+  for (; x + 8 <= count; x += 8) {
+    for (int copy = 0; copy < 8; ++copy) ++counts[copy][values[x + copy]];
+  }
+  for (; x < count; ++x) ++counts[0][values[x]];
+}
 
 struct Rows {
   const char* instructionSet;
+  /// `gray` for 8-bit pixels, which it also counts: the two need different parts of a core.
+  void (*grayAndCount)(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out, ByteCounts& counts);
   std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
   BitRows bits;
 

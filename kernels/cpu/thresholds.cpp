@@ -19,49 +19,76 @@ FiniteRange rangeOf(const ImageView& gray, Rect part) {
   return range;
 }
 
-/// One thread's histogram. Neighbours, which are often equal, go to different copies, so that
-/// one increment need not wait for the last.
+/// One thread's histogram of wide pixels, in two copies for the same reason as ByteCounts.
 template <class T>
 class Counter {
  public:
-  Counter(BufferPool& pool, Binning binning) : binning_(binning), storage_(pool, 1, kCopies * kStride) {
-    std::fill_n(storage_[0], kCopies * kStride, 0);
+  Counter(BufferPool& pool, Binning binning) : binning_(binning), copies_(pool, 2, kWideBins) {
+    // Bin -1 takes what is not counted.
+    for (int copy = 0; copy < 2; ++copy) std::fill_n(copies_[copy] - 1, kWideBins + 1, 0);
   }
 
   void add(const T* values, int count) {
-    std::uint32_t* counts = storage_[0] + 1;  // Bin -1 takes what is not counted.
+    std::uint32_t* even = copies_[0];
+    std::uint32_t* odd = copies_[1];
     const Binning binning = binning_;
-    int x = 0;
-    for (; x + kCopies <= count; x += kCopies) {
-      for (int copy = 0; copy < kCopies; ++copy) ++counts[copy * kStride + binning.binOf(values[x + copy])];
+    for (int x = 1; x < count; x += 2) {
+      ++even[binning.binOf(values[x - 1])];
+      ++odd[binning.binOf(values[x])];
     }
-    for (; x < count; ++x) ++counts[binning.binOf(values[x])];
+    if (count % 2 != 0) ++even[binning.binOf(values[count - 1])];
+  }
+
+  void addGrayOf(const T* rgb, GrayRule rule, int count, T* gray) {
+    // In short pieces, so that the next one arrives from memory while this one is counted.
+    constexpr int kPiece = 4 * kBlockPixels;
+    const auto grayRow = simdRows().of<T>().gray;
+    for (int x = 0; x < count; x += kPiece) {
+      grayRow(rgb + std::ptrdiff_t{3} * x, rule, std::min(kPiece, count - x), gray + x);
+      add(gray + x, std::min(kPiece, count - x));
+    }
   }
 
   void addTo(LevelCounts& total) const {
-    for (int copy = 0; copy < kCopies; ++copy) {
-      const std::uint32_t* counts = storage_[0] + 1 + copy * kStride;
-      for (int bin = 0; bin < kBins; ++bin) total.counts[bin] += counts[bin];
+    const std::uint32_t* even = copies_[0];
+    const std::uint32_t* odd = copies_[1];
+    for (int bin = 0; bin < kWideBins; ++bin) total.counts[bin] += std::uint64_t{even[bin]} + odd[bin];
+  }
+
+ private:
+  Binning binning_;
+  RowRing<std::uint32_t> copies_;
+};
+
+template <>
+class Counter<std::uint8_t> {
+ public:
+  Counter(BufferPool& /*pool*/, Binning /*binning*/) {}
+
+  void add(const std::uint8_t* values, int count) { countBytes(values, count, counts_); }
+
+  void addGrayOf(const std::uint8_t* rgb, GrayRule rule, int count, std::uint8_t* gray) {
+    simdRows().grayAndCount(rgb, rule, count, gray, counts_);
+  }
+
+  void addTo(LevelCounts& total) const {
+    for (const auto& copy : counts_) {
+      for (int bin = 0; bin < binCountOf(PixelType::U8); ++bin) total.counts[bin] += copy[bin];
     }
   }
 
  private:
-  static constexpr int kBins = binCountOf(kPixelTypeOf<T>);
-  static constexpr int kCopies = sizeof(T) == 1 ? 8 : 2;
-  static constexpr int kStride = kBins + 16;
-
-  Binning binning_;
-  RowRing<std::uint32_t> storage_;
+  ByteCounts counts_{};
 };
 
-/// Counts the rows that `rowAt(T{}, y)` returns.
-template <class RowAt>
-void countRows(Context context, const ImageView& gray, LevelCounts& total, RowAt rowAt) {
+/// Has `addRow(counter, y)` count each row.
+template <class AddRow>
+void countRows(Context context, const ImageView& gray, LevelCounts& total, AddRow addRow) {
   std::mutex mutex;
-  withPixelType(gray.type, [&]<class T>(T pixel) {
+  withPixelType(gray.type, [&]<class T>(T) {
     context.workers.forStrips(gray.size(), [&](Strip strip) {
       Counter<T> counter(context.pool, Binning(gray.type, total.range));
-      for (int y = strip.first; y < strip.end; ++y) counter.add(rowAt(pixel, y), gray.width);
+      for (int y = strip.first; y < strip.end; ++y) addRow(counter, y);
       const std::lock_guard lock(mutex);
       counter.addTo(total);
     });
@@ -122,23 +149,18 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
       counts.range.merge(range);
     });
   }
-  countRows(context, gray, counts, [&]<class T>(T, int y) { return gray.row<T>(y); });
+  countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) { counter.add(gray.row<T>(y), gray.width); });
 }
 
 void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray, LevelCounts& counts) {
-  const Rows& simd = simdRows();
-  countRows(context, gray, counts, [&]<class T>(T, int y) {
-    simd.of<T>().gray(source.row<T>(y), rule, gray.width, gray.row<T>(y));
-    return gray.row<T>(y);
-  });
+  countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) { counter.addGrayOf(source.row<T>(y), rule, gray.width, gray.row<T>(y)); });
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground, const ImageView& out) {
   withPixelType(gray.type, [&]<class T>(T) {
     const auto maskRow = simdRows().of<T>().mask;
     context.workers.forStrips(gray.size(), [&](Strip strip) {
-      // Upward, because the rows that were counted last are still in the cache.
-      for (int y = strip.end - 1; y >= strip.first; --y) maskRow(gray.row<T>(y), level, foreground, gray.width, out.row<std::uint8_t>(y));
+      for (int y = strip.first; y < strip.end; ++y) maskRow(gray.row<T>(y), level, foreground, gray.width, out.row<std::uint8_t>(y));
     });
   });
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/cuda/forest.cuh"
 #include "kernels/cuda/stream.cuh"
+#include "kernels/rules/objects.hpp"
 
 // Connected components of a bit plane, for hysteresis and for labelling.
 //
@@ -29,12 +30,7 @@ struct Neighbourhood {
   Cell own, left, above, aboveLeft;
   bool diagonals;
 
-  /// A bit for each place where a run meets one above. A diagonal meeting is marked at its
-  /// right-hand pixel, where one row starts as the other ends.
-  __device__ std::uint32_t contacts() const {
-    const std::uint32_t differing = own.top ^ above.bottom;
-    return runStarts(own.top & above.bottom) | (diagonals ? differing & differing << 1 & (own.top ^ own.top << 1) : 0);
-  }
+  __device__ std::uint32_t contacts() const { return contactMarks(own.top, own.top << 1, above.bottom, above.bottom << 1, diagonals ? ~0U : 0); }
 
   /// `nodeAt(dx, dy, run)` names a run of the cell at that offset.
   template <class Nodes, class NodeAt>

@@ -9,6 +9,14 @@ namespace limen {
 
 enum class Connectivity : std::uint8_t { Eight, Four };
 
+/// A bit for each place where a run of one row meets a run of the row above. The `Left` words hold
+/// each pixel's left neighbour. A diagonal meeting is marked at its right-hand pixel, where one row
+/// starts as the other ends; `diagonals` is all ones if those count.
+template <class Word>
+LIMEN_HD Word contactMarks(Word own, Word ownLeft, Word above, Word aboveLeft, Word diagonals) {
+  return (own & above & ~(ownLeft & aboveLeft)) | (diagonals & (own ^ above) & (ownLeft ^ aboveLeft) & (own ^ ownLeft));
+}
+
 /// Exact sums over an object's pixels. The box includes its right and bottom pixels.
 struct ObjectStats {
   std::uint64_t area = 0;

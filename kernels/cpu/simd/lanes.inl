@@ -48,9 +48,10 @@ HWY_INLINE Vec<T> as(V vector) {
 
 template <class T>
 HWY_INLINE std::uint64_t bitsOf(hn::Mask<Tag<T>> mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(Tag<T>(), mask, bytes.data());
-  return bitCast<std::uint64_t>(bytes);
+  // Exactly as wide as the store, or it would not stay in a register.
+  hwy::UnsignedFromSize<ceilDiv(kLanes<T>, 8)> bits = 0;
+  hn::StoreMaskBits(Tag<T>(), mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
 }
 
 /// Pairs of 16-bit lanes times pairs of weights, summed into 32-bit lanes.

@@ -25,7 +25,6 @@ void maskRow(const T* values, float level, Foreground foreground, int width, std
 
 bool spreadRow(const std::uint64_t* above, const std::uint64_t* below,
               const std::uint64_t* candidates, int words, std::uint64_t* edges) {
-  using Word = std::uint64_t;
   const Tag<Word> d;
   const auto column = [&](int i) HWY_ATTR { return load(above + i) | load(edges + i) | load(below + i); };
   auto added = hn::Zero(d);
@@ -69,5 +68,35 @@ void bytesToBitsRow(const std::uint8_t* bytes, int width, std::uint64_t* out) {
   const auto isSet = [bytes](int x) HWY_ATTR { return load(bytes + x) != splat<std::uint8_t>(0); };
   for (int block = 0; block < width; block += kBlockPixels) {
     *out++ = blockBits<std::uint8_t>(block, isSet) & insideBits(block, width);
+  }
+}
+
+void paintRow(const Band& band, const Word* row, const std::int32_t* labels, std::int32_t* out) {
+  const hn::CappedTag<std::int32_t, 8> d;
+  constexpr int kStep = static_cast<int>(hn::MaxLanes(d));
+  // For each pattern of run starts, how many have been passed at each pixel.
+  HWY_ALIGN static constexpr auto kStartsPassed = [] {
+    std::array<std::array<std::int32_t, kStep>, 1 << kStep> table{};
+    for (unsigned starts = 0; starts < table.size(); ++starts) {
+      for (int x = 0; x < kStep; ++x) table[starts][x] = std::min(std::popcount(starts & ((2U << x) - 1)), kStep - 1);
+    }
+    return table;
+  }();
+  const std::int32_t* current = labels - 1;
+  for (int word = 0; word < band.words; ++word, out += kBlockPixels) {
+    const Word starts = band.starts(word);
+    const Word pixels = row[word];
+    if (starts == 0 && (pixels == 0 || ~pixels == 0)) {
+      const auto same = splat(pixels == 0 ? 0 : *current);
+      for (int x = 0; x < kBlockPixels; x += kLanes<std::int32_t>) store(same, out + x);
+      continue;
+    }
+    for (int x = 0; x < kBlockPixels; x += kStep) {
+      const Word pattern = starts >> x & ((1U << kStep) - 1);
+      const Word set = pixels >> x;
+      const auto chosen = hn::TableLookupLanes(hn::LoadU(d, current), hn::SetTableIndices(d, kStartsPassed[pattern].data()));
+      hn::StoreU(hn::IfThenElseZero(hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&set)), chosen), d, out + x);
+      current += std::popcount(pattern);
+    }
   }
 }
