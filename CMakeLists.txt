@@ -23,9 +23,11 @@ add_compile_options(
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGLWidgets Svg Widgets)
 
 add_subdirectory(kernels)
 add_subdirectory(core)
+add_subdirectory(ui)
 add_subdirectory(app)
 if(LIMEN_TESTS)
   enable_testing()

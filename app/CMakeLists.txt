@@ -4,3 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(limen cli/commands.cpp cli/main.cpp)
 target_compile_definitions(limen PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limen PRIVATE limen_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(limen-studio studio/main.cpp)
+target_compile_definitions(limen-studio PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(limen-studio PRIVATE limen_ui)

@@ -33,12 +33,15 @@ add_library(limen_core SHARED
   files/whole_file.cpp
   files/write_image.cpp
   recipe/builtin.cpp
+  recipe/editing.cpp
   recipe/recipe.cpp
   recipe/recipe_json.cpp
   stage/parameter.cpp
   stage/reference.cpp
   stage/registry.cpp
-  stage/value.cpp)
+  stage/value.cpp
+  view/distribution.cpp
+  view/picture.cpp)
 target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(limen_core
   PUBLIC limen_kernels fmt::fmt

@@ -28,6 +28,7 @@ if(LIMEN_HAS_CUDA)
     cuda/cuda_backend.cu
     cuda/fused_otsu.cu
     cuda/hysteresis.cu
+    cuda/interop.cu
     cuda/labels.cu
     cuda/probe.cu
     cuda/ridge_chain_f32.cu

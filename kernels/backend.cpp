@@ -35,9 +35,7 @@ Image Backend::download(const Image& image) {
 }
 
 std::vector<ObjectStats> Backend::download(const Objects& objects) {
-  std::vector<ObjectStats> table(objects.count);
-  if (!table.empty()) copy(table.data(), objects.stats.get(), table.size() * sizeof(ObjectStats));
-  return table;
+  return read(static_cast<const ObjectStats*>(objects.stats.get()), objects.count);
 }
 
 Image Backend::gray(const Image& source, GrayRule rule) {
@@ -89,12 +87,9 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
 }
 
 Histogram Backend::histogram(const ImageView& gray) {
-  const std::size_t bytes = LevelCounts::bytesFor(gray.type);
-  const auto counted = takeZeroed<LevelCounts>(bytes);
+  const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
   countLevels(gray, counted.get());
-  const auto onHost = std::make_unique<LevelCounts>();
-  copy(onHost.get(), counted.get(), bytes);
-  return {Binning(gray.type, onHost->range), {onHost->counts, onHost->counts + binCountOf(gray.type)}};
+  return {Binning(gray.type, read(&counted->range, 1)[0]), read(counted->counts, binCountOf(gray.type))};
 }
 
 Magnitudes Backend::allocateMagnitudes(Size size, PixelType source, Sobel sobel) {

@@ -16,6 +16,7 @@
 #include "kernels/rules/levels.hpp"
 #include "kernels/rules/objects.hpp"
 #include "kernels/rules/tiles.hpp"
+#include "kernels/view/scene.hpp"
 
 namespace limen {
 
@@ -129,6 +130,14 @@ class Backend {
   /// Labels the non-zero pixels of a mask. Waits for the count, which sizes the table.
   virtual Objects label(const Image& mask, Connectivity connectivity) = 0;
 
+  /// Half as wide and high, rounded up.
+  virtual Image halve(const Image& image, Reduction reduction) = 0;
+  /// A Colour for each pixel, as four channels of uint8.
+  virtual Image compose(const Scene& scene) = 0;
+  /// Row by row, with channels interleaved. Waits for the result, as does `difference`.
+  virtual std::vector<double> sample(const Reading& reading, const SampleGrid& grid) = 0;
+  virtual Difference difference(const Reading& a, const Reading& b, Size size) = 0;
+
  protected:
   Backend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports)
       : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
@@ -145,6 +154,13 @@ class Backend {
     const Buffer buffer = pool_->take(bytes);
     zero(buffer.get(), bytes);
     return std::static_pointer_cast<T>(buffer);
+  }
+
+  template <class T>
+  std::vector<T> read(const T* values, std::size_t count) {
+    std::vector<T> onHost(count);
+    if (count > 0) copy(onHost.data(), values, count * sizeof(T));
+    return onHost;
   }
 
   template <class T>

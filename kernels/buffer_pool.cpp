@@ -12,7 +12,7 @@ namespace limen {
 namespace {
 
 constexpr std::size_t kGranule = 256;
-constexpr std::size_t kIdleLimit = std::size_t{512} << 20;
+constexpr std::size_t kIdleLimit = std::size_t{256} << 20;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 void* allocateOnHost(std::size_t bytes) {

@@ -3,8 +3,11 @@
 /// Marks a function that both back ends compile, so that its logic is written once.
 #ifdef __CUDACC__
 #define LIMEN_HD __host__ __device__ __forceinline__
+/// Goes before a LIMEN_HD template whose callback may exist on one side only.
+#define LIMEN_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else
 #define LIMEN_HD inline
+#define LIMEN_EITHER_SIDE
 #endif
 
 /// Loops over arrays that live in GPU registers must be unrolled, or the arrays spill to memory.

@@ -37,6 +37,20 @@ decltype(auto) withPixelType(PixelType type, Body&& body) {
   return body(float{});
 }
 
+/// The same for any image, where `body` returns nothing.
+LIMEN_EITHER_SIDE
+template <class Body>
+LIMEN_HD void withStoredType(PixelType type, Body&& body) {
+  switch (type) {
+    case PixelType::U8: return body(std::uint8_t{});
+    case PixelType::U16: return body(std::uint16_t{});
+    case PixelType::F32: return body(float{});
+    case PixelType::I16: return body(std::int16_t{});
+    case PixelType::I32: return body(std::int32_t{});
+    default: return body(double{});
+  }
+}
+
 /// Rows are stored in whole blocks of this many pixels, so that no vector loop needs a tail.
 /// Kernels may read and write the padding; its contents mean nothing.
 constexpr int kBlockPixels = 64;
@@ -76,15 +90,9 @@ struct ImageView : Size {
 
   /// One sample of any pixel type. Every type fits a double exactly.
   LIMEN_HD double at(int x, int y, int channel = 0) const {
-    const int index = x * channels + channel;
-    switch (type) {
-      case PixelType::U8: return row<std::uint8_t>(y)[index];
-      case PixelType::U16: return row<std::uint16_t>(y)[index];
-      case PixelType::F32: return row<float>(y)[index];
-      case PixelType::I16: return row<std::int16_t>(y)[index];
-      case PixelType::I32: return row<std::int32_t>(y)[index];
-      default: return row<double>(y)[index];
-    }
+    double value = 0;
+    withStoredType(type, [&](auto pixel) { value = row<decltype(pixel)>(y)[x * channels + channel]; });
+    return value;
   }
 
   /// A part that lies inside the image. Its rows are not aligned, so only histograms take one.

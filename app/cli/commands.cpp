@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
@@ -123,6 +124,12 @@ void devices() {
   fmt::print("cpu   {}\n", makeCpuBackend()->description());
   const auto reason = whyNoCuda();
   fmt::print("cuda  {}\n", reason ? "unavailable: " + *reason : makeCudaBackend()->description());
+}
+
+void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::string& figure) {
+  const std::filesystem::path studio = std::filesystem::read_symlink("/proc/self/exe").replace_filename("limen-studio");
+  execl(studio.c_str(), studio.c_str(), "--paint-sheet", toJson(recipe).c_str(), image.c_str(), figure.c_str(), nullptr);
+  throw std::system_error(errno, std::generic_category(), fmt::format("cannot start '{}', which draws sheets", studio.string()));
 }
 
 Recipe recipeWith(const std::string& nameOrPath, const std::vector<std::string>& settings) {

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.hpp"
-#include "core/errors.hpp"
 
 namespace limen::cli {
 namespace {
@@ -12,6 +11,7 @@ struct Arguments {
   std::string name;
   std::vector<std::string> settings;
   BatchJob job;
+  std::string figure;
   std::string format = "png";
   std::string backend = "auto";
   bool json = false;
@@ -60,6 +60,10 @@ int dispatch(int argc, char** argv) {
   stagesCommand->add_option("TYPE", arguments.name);
   CLI::App* recipesCommand = app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
   addRecipe(*recipesCommand, arguments, false);
+  CLI::App* sheetCommand = app.add_subcommand("sheet", "Draw every stage and histogram on one labelled figure");
+  addRecipe(*sheetCommand, arguments, true);
+  sheetCommand->add_option("FILE", arguments.job.inputs, "An image; of a stack, its first page")->required()->expected(1);
+  sheetCommand->add_option("-o,--output", arguments.figure, "A .png, .pdf or .svg file")->type_name("FIGURE")->required();
   const CLI::App* devicesCommand = app.add_subcommand("devices", "List the back ends, and why one cannot be used");
   try {
     app.parse(argc, argv);
@@ -69,6 +73,7 @@ int dispatch(int argc, char** argv) {
 
   if (runCommand->parsed()) return run(jobOf(arguments), arguments.json);
   if (infoCommand->parsed()) return info(arguments.job.inputs, arguments.json);
+  if (sheetCommand->parsed()) sheet(recipeWith(arguments.name, arguments.settings), arguments.job.inputs.front(), arguments.figure);
   if (stagesCommand->parsed()) {
     stages(arguments.name);
   } else if (recipesCommand->parsed()) {
@@ -86,13 +91,5 @@ int dispatch(int argc, char** argv) {
 }  // namespace limen::cli
 
 int main(int argc, char** argv) {
-  try {
-    return limen::cli::dispatch(argc, argv);
-  } catch (const limen::UsageError& error) {
-    std::cerr << "limen: " << error.what() << '\n';
-    return limen::cli::kWrongUsage;
-  } catch (const std::exception&) {
-    std::cerr << "limen: " << limen::describeCurrentException() << '\n';
-    return limen::cli::kSomeFailed;
-  }
+  return limen::reportingErrors([&] { return limen::cli::dispatch(argc, argv); });
 }

@@ -27,6 +27,10 @@ OutputNames::OutputNames(const fs::path& folder, const std::vector<fs::path>& in
   }
 }
 
+void OutputNames::keepExistingFiles() {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) taken_.insert(folded(entry.path().filename().string()));
+}
+
 std::vector<fs::path> OutputNames::claim(const fs::path& input, const std::vector<std::string>& endings) {
   const std::string stem = input.stem().string();
   const std::string preferred = inputsWithStem_[folded(stem)] > 1 ? input.filename().string() : stem;

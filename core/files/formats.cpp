@@ -34,6 +34,12 @@ std::optional<Format> formatOfHeader(std::string_view header) {
 
 }  // namespace
 
+std::span<const std::string_view> imageExtensions() {
+  static constexpr std::array kExtensions{".jpg"sv, ".jpeg"sv, ".png"sv, ".tif"sv, ".tiff"sv, ".bmp"sv, ".gif"sv, ".webp"sv,
+                                   ".pbm"sv, ".pgm"sv,  ".ppm"sv, ".pnm"sv, ".jp2"sv,  ".heic"sv, ".avif"sv};
+  return kExtensions;
+}
+
 std::optional<Format> formatOfFile(const std::filesystem::path& path) {
   constexpr std::size_t kHeaderBytes = 32;
   const std::string header = readStart(path, kHeaderBytes);
@@ -42,11 +48,9 @@ std::optional<Format> formatOfFile(const std::filesystem::path& path) {
 }
 
 bool seemsToBeImage(const std::filesystem::path& path) {
-  constexpr std::array kExtensions{".jpg"sv, ".jpeg"sv, ".png"sv, ".tif"sv, ".tiff"sv, ".bmp"sv, ".gif"sv, ".webp"sv,
-                                   ".pbm"sv, ".pgm"sv,  ".ppm"sv, ".pnm"sv, ".jp2"sv,  ".heic"sv, ".avif"sv};
   std::string extension = path.extension().string();
   std::transform(extension.begin(), extension.end(), extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  if (std::find(kExtensions.begin(), kExtensions.end(), extension) != kExtensions.end()) return true;
+  if (std::count(imageExtensions().begin(), imageExtensions().end(), extension) > 0) return true;
   try {
     return formatOfFile(path).has_value();
   } catch (const FileError&) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ namespace limen {
 enum class Format : std::uint8_t { Jpeg, Png, Tiff, Bmp, Gif, WebP, Pnm, Jpeg2000, Heif };
 
 constexpr std::string_view kFormatNames = "JPEG, PNG, TIFF, BMP, GIF, WebP, PNM, JPEG 2000, HEIF or AVIF";
+
+/// The usual ones, such as ".png".
+std::span<const std::string_view> imageExtensions();
 
 /// By content alone; nothing if it is none of them. Throws FileError if the file cannot be read or is empty.
 std::optional<Format> formatOfFile(const std::filesystem::path& path);

@@ -21,7 +21,7 @@ Image Value::plain(Backend& backend) const {
   return backend.toFloat(image, squared());
 }
 
-double StageResult::figure(std::string_view key) const {
+double figureIn(const std::vector<Figure>& figures, std::string_view key) {
   for (const Figure& reported : figures) {
     if (reported.key == key) return reported.value;
   }

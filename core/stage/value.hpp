@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -26,6 +27,7 @@ struct Value {
 
   /// Whether `image` holds the squares of what users see.
   bool squared() const;
+  Reading reading() const { return {image, squared(), cell}; }
   /// The numbers that users see, as uint8, uint16 or float32; labels stay as they are.
   Image plain(Backend& backend) const;
 };
@@ -36,6 +38,9 @@ struct Figure {
   double value;
 };
 
+/// NaN if it is not there.
+double figureIn(const std::vector<Figure>& figures, std::string_view key);
+
 struct StageResult {
   /// Outputs that nothing asked for may be left empty.
   std::vector<Value> outputs;
@@ -44,8 +49,7 @@ struct StageResult {
   /// Only where the stage ran by itself and was timed.
   std::optional<double> milliseconds;
 
-  /// NaN if it was not reported.
-  double figure(std::string_view key) const;
+  double figure(std::string_view key) const { return figureIn(figures, key); }
 };
 
 }  // namespace limen

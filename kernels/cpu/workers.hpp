@@ -19,7 +19,7 @@ struct Strip {
 /// The threads of one CPU back end.
 class Workers {
  public:
-  static constexpr int kSpan = 4096;
+  static constexpr int kSpan = 1024;
 
   explicit Workers(int threads);
 

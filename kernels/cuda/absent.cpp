@@ -1,6 +1,7 @@
 // Takes the place of the CUDA code in a build without nvcc.
 
 #include "kernels/backend.hpp"
+#include "kernels/view/interop.hpp"
 
 namespace limen {
 namespace {
@@ -14,5 +15,7 @@ bool cudaDriverInstalled() { return false; }
 std::optional<std::string> whyNoCuda() { return kReason; }
 
 std::unique_ptr<Backend> makeCudaBackend() { throw DeviceError(kReason); }
+
+std::unique_ptr<TextureLink> TextureLink::to(unsigned /*texture*/) { throw DeviceError(kReason); }
 
 }  // namespace limen

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/rules/numbers.hpp"
+#include "kernels/view/scene.hpp"
+
+// Bodies of the parallel loops that show and inspect images. The screen, thumbnails and exports
+// all go through them, on either back end, and so get the same colours.
+
+namespace limen::loops {
+
+template <class T>
+LIMEN_HD T reduceFour(Reduction reduction, T a, T b, T c, T d) {
+  if (reduction == Reduction::First) return a;
+  if (reduction == Reduction::Maximum) return std::max(std::max(a, b), std::max(c, d));
+  if constexpr (std::is_floating_point_v<T>) {
+    return (a / 4 + b / 4) + (c / 4 + d / 4);
+  } else {
+    return static_cast<T>((a + b + c + d + 2) >> 2);
+  }
+}
+
+/// Halves an image, `span` pixels of a row at a time.
+template <class T, int Channels>
+struct Halve {
+  ImageView in, out;
+  Reduction reduction;
+  int span;
+
+  LIMEN_HD void operator()(int index, int y) const {
+    const T* __restrict upper = in.row<T>(2 * y);
+    const T* __restrict lower = in.row<T>(std::min(2 * y + 1, in.height - 1));
+    T* __restrict to = out.row<T>(y);
+    const auto pixel = [&](std::ptrdiff_t x, std::ptrdiff_t next, Reduction how) {
+      for (int channel = 0; channel < Channels; ++channel) {
+        const std::ptrdiff_t at = 2 * x * Channels + channel;
+        to[x * Channels + channel] = reduceFour(how, upper[at], upper[at + next], lower[at], lower[at + next]);
+      }
+    };
+    const int end = std::min((index + 1) * span, out.width);
+    const int paired = std::min(end, in.width / 2);
+    // A loop for each reduction, so that each vectorises.
+    const auto pairs = [&](Reduction how) {
+      for (int x = index * span; x < paired; ++x) pixel(x, Channels, how);
+    };
+    reduction == Reduction::Mean ? pairs(Reduction::Mean) : reduction == Reduction::Maximum ? pairs(Reduction::Maximum) : pairs(Reduction::First);
+    if (paired < end) pixel(paired, 0, reduction);
+  }
+};
+
+struct Fill {
+  ImageView out;
+  Colour colour;
+
+  LIMEN_HD void operator()(int x, int y) const { out.row<Colour>(y)[x] = colour; }
+};
+
+/// Colours `Span` pixels of a row of a pane.
+template <int Span>
+struct Compose {
+  Pane pane;
+  ImageView out;
+
+  LIMEN_HD void operator()(int index, int row) const {
+    const int x = pane.area.x + index * Span;
+    const int y = pane.area.y + row;
+    const int count = std::min(Span, pane.area.x + pane.area.width - x);
+    Colour* colours = out.row<Colour>(y) + x;
+    const Layer& base = pane.base;
+    const float gain = base.high > base.low ? 255 / (base.high - base.low) : kInfinity;
+    const auto levelOf = [low = base.low, gain](float value) {
+      const float level = (value - low) * gain + 0.5F;
+      return static_cast<Colour>(static_cast<int>(level > 0 ? std::min(level, 255.0F) : 0));
+    };
+    float values[Span];
+    for (int channel = 0; channel < base.image.channels; ++channel) {
+      sample(base, x, y, channel, count, values);
+      if (base.image.channels == 3) {
+        for (int i = 0; i < count; ++i) colours[i] = (channel == 0 ? kOpaque : colours[i]) | levelOf(values[i]) << (16 - 8 * channel);
+      } else if (base.labels) {
+        for (int i = 0; i < count; ++i) colours[i] = colourOfLabel(static_cast<std::uint32_t>(values[i]));
+      } else if (base.map == ColourMap::Gray) {
+        for (int i = 0; i < count; ++i) colours[i] = std::isnan(values[i]) ? kMissing : colourOf(ColourMap::Gray, levelOf(values[i]));
+      } else {
+        for (int i = 0; i < count; ++i) colours[i] = std::isnan(values[i]) ? kMissing : colourOf(base.map, levelOf(values[i]));
+      }
+    }
+    const Layer& marks = pane.marks;
+    if (marks.image.data == nullptr) return;
+    sample(marks, x, y, 0, count, values);
+    for (int i = 0; i < count; ++i) {
+      if (!(values[i] > marks.low && values[i] <= marks.high)) continue;
+      colours[i] = mix(colours[i], marks.labels ? colourOfLabel(static_cast<std::uint32_t>(values[i])) : pane.tint, pane.tintShare);
+    }
+  }
+
+ private:
+  static constexpr Colour kMissing = 0xFF7A3B8F;
+
+  struct Pair {
+    int first;
+    int last;
+  };
+
+  /// The one or two pixels under a screen pixel. Between them, screen pixels miss none.
+  LIMEN_HD static Pair covered(Axis axis, int position, int size) {
+    const std::int64_t start = axis.origin + position * axis.step;
+    const auto pixel = [size](std::int64_t at) { return replicate(static_cast<int>(at >> Axis::kFractionBits), size); };
+    constexpr std::int64_t kOne = std::int64_t{1} << Axis::kFractionBits;
+    const std::int64_t middle = start + axis.step / 2;
+    if (axis.step <= kOne) return {pixel(middle), pixel(middle)};
+    return {pixel(start + kOne / 2), pixel(start + axis.step - kOne / 2)};
+  }
+
+  LIMEN_HD static void sample(const Layer& layer, int x, int y, int channel, int count, float* values) {
+    const Pair rows = covered(layer.y, y, layer.image.height);
+    const auto read = [&](auto pixel) {
+      using T = decltype(pixel);
+      const T* upper = layer.image.row<T>(rows.first) + channel;
+      const T* lower = layer.image.row<T>(rows.last) + channel;
+      for (int i = 0; i < count; ++i) {
+        const Pair columns = covered(layer.x, x + i, layer.image.width);
+        const int left = columns.first * layer.image.channels;
+        const int right = columns.last * layer.image.channels;
+        const T value = reduceFour(layer.reduction, upper[left], upper[right], lower[left], lower[right]);
+        using Real = std::conditional_t<sizeof(T) == 8, double, float>;
+        values[i] = static_cast<float>(sizeof(T) >= 4 && layer.squared ? std::sqrt(static_cast<Real>(value)) : static_cast<Real>(value));
+      }
+    };
+    withStoredType(layer.image.type, read);
+  }
+};
+
+LIMEN_HD double valueAt(const Reading& reading, int x, int y, int channel) {
+  const double stored = reading.image.at(x / reading.cell, y / reading.cell, std::min(channel, reading.image.channels - 1));
+  return reading.squared ? std::sqrt(stored) : stored;
+}
+
+struct Sample {
+  Reading reading;
+  SampleGrid grid;
+  double* out;
+
+  LIMEN_HD void operator()(int column, int row) const {
+    const auto along = [&](double origin, double across, double down, int size) {
+      return replicate(static_cast<int>(origin + column * across + row * down), size * reading.cell);
+    };
+    const int x = along(grid.origin.x, grid.across.x, grid.down.x, reading.image.width);
+    const int y = along(grid.origin.y, grid.across.y, grid.down.y, reading.image.height);
+    const int channels = reading.image.channels;
+    for (int channel = 0; channel < channels; ++channel) {
+      out[(std::int64_t{row} * grid.size.width + column) * channels + channel] = valueAt(reading, x, y, channel);
+    }
+  }
+};
+
+struct Differ {
+  static constexpr int kSpan = 64;
+
+  Reading a, b;
+  ImageView out;
+  std::uint8_t* counts;
+
+  LIMEN_HD void operator()(int index, int y) const {
+    int count = 0;
+    for (int x = index * kSpan; x < std::min((index + 1) * kSpan, out.width); ++x) {
+      double size = 0;
+      for (int channel = 0; channel < std::max(a.image.channels, b.image.channels); ++channel) {
+        const double first = valueAt(a, x, y, channel);
+        const double second = valueAt(b, x, y, channel);
+        if (std::isnan(first) != std::isnan(second)) size = kInfinity;
+        if (std::abs(first - second) > size) size = std::abs(first - second);
+      }
+      out.row<float>(y)[x] = static_cast<float>(size);
+      count += size > 0 ? 1 : 0;
+    }
+    counts[std::int64_t{y} * ceilDiv(out.width, kSpan) + index] = static_cast<std::uint8_t>(count);
+  }
+};
+
+}  // namespace limen::loops

@@ -1,0 +1,202 @@
+#include "ui/model/album.hpp"
+
+#include <QFileInfo>
+
+#include "core/errors.hpp"
+#include "core/files/list_images.hpp"
+#include "core/view/picture.hpp"
+#include "ui/model/qt_images.hpp"
+#include "ui/model/text.hpp"
+
+namespace limen::ui {
+
+QString Album::Entry::name() const {
+  const QString file = QFileInfo(path).fileName();
+  return pages == 1 ? file : tr("%1, page %2").arg(file, QString::number(page + 1));
+}
+
+Page Album::Entry::read() const {
+  if (!pasted) return ImageFile(pathOf(path)).read(page);
+  return {{pasted.size(), pasted.type, pasted.channels, {}, {}}, pasted};
+}
+
+Album::Album() {
+  connect(&loader_, &Worker::failed, this, &Album::failed);
+  // A program that is saving writes several times.
+  constexpr int kQuietMilliseconds = 200;
+  reloadTimer_.setSingleShot(true);
+  reloadTimer_.setInterval(kQuietMilliseconds);
+  connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadTimer_, qOverload<>(&QTimer::start));
+  connect(&watcher_, &QFileSystemWatcher::directoryChanged, &reloadTimer_, qOverload<>(&QTimer::start));
+  connect(&reloadTimer_, &QTimer::timeout, this, &Album::reloadIfChanged);
+}
+
+void Album::add(const QStringList& paths) {
+  loader_.runErrand([this, paths]() -> Worker::Delivery {
+    std::vector<Entry> found;
+    QStringList opens;
+    QStringList errors;
+    QString withRecipe;
+    const auto attempt = [&errors](const auto& step) {
+      try {
+        step();
+      } catch (const FileError& error) {
+        errors << sentence(error.what());
+      }
+    };
+    for (const QString& given : paths) {
+      const QFileInfo place(given);
+      const std::size_t before = found.size();
+      attempt([&] {
+        const std::filesystem::path whole = pathOf(place.absoluteFilePath());
+        for (const auto& path : place.isDir() ? imagesIn(whole) : std::vector{whole}) {
+          attempt([&] {
+            ImageFile file(path);
+            for (int page = 0; page < file.pageCount(); ++page) found.push_back({qPath(path), page, file.pageCount()});
+            if (paths.size() == 1 && !place.isDir() && file.embeddedRecipe()) withRecipe = qPath(path);
+          });
+        }
+      });
+      if (found.size() > before) opens << place.absoluteFilePath();
+    }
+    return [=, this] {
+      append(found);
+      for (const QString& path : opens) Q_EMIT opened(path);
+      if (!withRecipe.isEmpty()) Q_EMIT recipeFound(withRecipe);
+      if (errors.size() == 1) Q_EMIT failed(errors.front());
+      if (errors.size() > 1) Q_EMIT failed(tr("%1 files could not be opened. %2").arg(errors.size()).arg(errors.front()));
+    };
+  });
+}
+
+void Album::add(const QImage& pixels, const QString& name) {
+  loader_.runErrand([this, pixels, name]() -> Worker::Delivery {
+    return [this, name, image = imageOf(pixels)] { append({Entry{.path = name, .pasted = image}}); };
+  });
+}
+
+void Album::append(const std::vector<Entry>& found) {
+  if (found.empty()) return;
+  QHash<std::pair<QString, int>, int> rows;
+  for (int row = 0; row < rowCount(); ++row) rows[{entries_[row].path, entries_[row].page}] = row;
+  std::vector<Entry> fresh;
+  for (const Entry& entry : found) {
+    if (!entry.pasted && rows.contains({entry.path, entry.page})) continue;
+    rows[{entry.path, entry.page}] = rowCount() + static_cast<int>(fresh.size());
+    fresh.emplace_back(entry).id = ++lastId_;
+  }
+  if (!fresh.empty()) {
+    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(fresh.size()) - 1);
+    entries_.insert(entries_.end(), fresh.begin(), fresh.end());
+    endInsertRows();
+  }
+  load(rows[{found.front().path, found.front().page}]);
+}
+
+void Album::show(int row) {
+  if (row != current_ && row >= 0 && row < rowCount()) load(row);
+}
+
+void Album::load(int row) {
+  setCurrent(row);
+  loader_.post(0, [this, entry = entries_[row]]() -> Worker::Delivery {
+    const QFileInfo file(entry.path);
+    const QDateTime version = entry.pasted ? QDateTime() : file.lastModified();
+    const auto isWanted = [this, id = entry.id] { return current_ >= 0 && entries_[current_].id == id; };
+    try {
+      const Page page = entry.read();
+      QString stem = file.completeBaseName();
+      if (entry.pages > 1) stem += QString(".p%1").arg(entry.page + 1, 3, 10, QChar('0'));
+      return [=, this] {
+        if (!isWanted()) return;
+        loaded_ = {Source(page.image), page.info, entry.name(), entry.pasted ? QString() : entry.path, stem};
+        loadedId_ = entry.id;
+        loadedVersion_ = version;
+        watchLoaded();
+        Q_EMIT loadedChanged();
+      };
+    } catch (const FileError& error) {
+      return [=, this, message = sentence(error.what())] {
+        if (!isWanted()) return;
+        // What was on show stays. A page that cannot be read leaves, unless it is that one.
+        if (entry.id == loadedId_) loadedVersion_ = version;
+        if (entry.id != loadedId_) closeCurrent();
+        Q_EMIT failed(message);
+      };
+    }
+  });
+}
+
+void Album::closeCurrent() {
+  if (current_ < 0) return;
+  const int row = std::exchange(current_, -1);
+  beginRemoveRows({}, row, row);
+  entries_.erase(entries_.begin() + row);
+  endRemoveRows();
+  if (const int shown = rowWithId(loadedId_); shown >= 0) return setCurrent(shown);
+  loaded_ = {};
+  loadedId_ = 0;
+  watchLoaded();
+  Q_EMIT loadedChanged();
+  entries_.empty() ? setCurrent(-1) : load(std::min(row, rowCount() - 1));
+}
+
+void Album::needThumbnail(int row) {
+  if (std::exchange(entries_[row].thumbnailAsked, true)) return;
+  // The newest request goes first, since that row is the likeliest to be in view still.
+  thumbnails_.post(-++lastId_, [this, entry = entries_[row]]() -> Worker::Delivery {
+    const Image image = entry.read().image;
+    Picture picture({Kind::Source, image}, image.size(), *thumbnailBackend_);
+    const QImage thumbnail = qImageOf(picture.render(*thumbnailBackend_, zoomToFit(image.size(), kThumbnail))).copy();
+    return [this, id = entry.id, thumbnail] {
+      const int at = rowWithId(id);
+      if (at < 0) return;
+      entries_[at].thumbnail = thumbnail;
+      Q_EMIT dataChanged(index(at), index(at));
+    };
+  });
+}
+
+QStringList Album::paths() const {
+  QStringList all;
+  for (const Entry& entry : entries_) {
+    if (!entry.pasted && (all.isEmpty() || all.back() != entry.path)) all << entry.path;
+  }
+  return all;
+}
+
+int Album::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : static_cast<int>(entries_.size()); }
+
+QVariant Album::data(const QModelIndex& index, int role) const {
+  const Entry& entry = entries_.at(index.row());
+  if (role == Qt::DisplayRole) return entry.name();
+  if (role == Qt::ToolTipRole) return asToolTip(entry.path);
+  return role == Qt::DecorationRole ? QVariant(entry.thumbnail) : QVariant();
+}
+
+int Album::rowWithId(int id) const {
+  const auto found = std::find_if(entries_.begin(), entries_.end(), [id](const Entry& entry) { return entry.id == id; });
+  return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
+}
+
+void Album::setCurrent(int row) {
+  current_ = row;
+  Q_EMIT currentChanged(row);
+}
+
+void Album::watchLoaded() {
+  if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) watcher_.removePaths(watched);
+  // The folder too, since many programs save by replacing the file.
+  if (!loaded_.path.isEmpty()) watcher_.addPaths({loaded_.path, QFileInfo(loaded_.path).absolutePath()});
+}
+
+void Album::reloadIfChanged() {
+  const QFileInfo file(loaded_.path);
+  if (current_ < 0 || entries_[current_].id != loadedId_ || !file.exists() || file.lastModified() == loadedVersion_) return;
+  watchLoaded();
+  entries_[current_].thumbnailAsked = false;
+  Q_EMIT dataChanged(index(current_), index(current_));
+  load(current_);
+}
+
+}  // namespace limen::ui

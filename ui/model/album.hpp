@@ -1,0 +1,94 @@
+#pragma once
+
+#include <QAbstractListModel>
+#include <QDateTime>
+#include <QFileSystemWatcher>
+#include <QImage>
+#include <QTimer>
+#include <vector>
+
+#include "core/engine/engine.hpp"
+#include "core/files/image_file.hpp"
+#include "ui/model/worker.hpp"
+
+namespace limen::ui {
+
+/// The image on show.
+struct Loaded {
+  Source source;
+  PageInfo info;
+  QString name;
+  QString path;  ///< Empty for pasted pixels.
+  QString stem;  ///< For the names of exports.
+};
+
+/// Every page that has been opened, one of which is loaded. Files are read on other threads.
+class Album : public QAbstractListModel {
+  Q_OBJECT
+
+ public:
+  Album();
+
+  /// Files and folders. Shows the first.
+  void add(const QStringList& paths);
+  void add(const QImage& pixels, const QString& name);
+  void show(int row);
+  void closeCurrent();
+  /// Thumbnails are made only for rows that come into view.
+  void needThumbnail(int row);
+
+  /// -1 while it is empty.
+  int current() const { return current_; }
+  /// Without a source until a page has loaded.
+  const Loaded& loaded() const { return loaded_; }
+  QStringList paths() const;
+  bool busy() const { return loader_.busy() || reloadTimer_.isActive(); }
+
+  int rowCount(const QModelIndex& parent = {}) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+
+  static constexpr Size kThumbnail{160, 112};
+
+ Q_SIGNALS:
+  void currentChanged(int row);
+  void loadedChanged();
+  void opened(const QString& path);
+  /// The file just opened carries the recipe that made it.
+  void recipeFound(const QString& path);
+  void failed(const QString& message);
+
+ private:
+  struct Entry {
+    QString path;  ///< Or just a name, for pixels that came without a file.
+    int page = 0;
+    int pages = 1;
+    Image pasted{};
+    int id = 0;
+    QImage thumbnail{};
+    bool thumbnailAsked = false;
+
+    QString name() const;
+    Page read() const;
+  };
+
+  void append(const std::vector<Entry>& found);
+  void load(int row);
+  int rowWithId(int id) const;
+  void setCurrent(int row);
+  void watchLoaded();
+  void reloadIfChanged();
+
+  std::vector<Entry> entries_;
+  int current_ = -1;
+  int lastId_ = 0;
+  int loadedId_ = 0;
+  Loaded loaded_;
+  QFileSystemWatcher watcher_;
+  QTimer reloadTimer_;
+  QDateTime loadedVersion_;
+  std::unique_ptr<Backend> thumbnailBackend_ = makeCpuBackend(1);
+  Worker loader_;
+  Worker thumbnails_;
+};
+
+}  // namespace limen::ui

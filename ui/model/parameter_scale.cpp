@@ -1,0 +1,54 @@
+#include "ui/model/parameter_scale.hpp"
+
+#include <cmath>
+
+namespace limen::ui {
+
+ParameterScale::ParameterScale(const Session& session, const Stage& stage, std::size_t parameter)
+    : parameter_(&stage.type->parameters[parameter]), range_{parameter_->minimum, parameter_->maximum}, whole_(parameter_->whole) {
+  if (parameter_->scale == Scale::Fixed) {
+    if (range_.high > 20 * parameter_->initial.value_or(0)) curve_ = 3;
+    return;
+  }
+  const Survey::Entry* input = session.survey().find(stage.inputs.front().stage);
+  range_ = input != nullptr ? input->range : Range{0, 255};
+  if (input == nullptr) return;
+  whole_ = input->value.image.type <= PixelType::U16;
+  if (const auto* ridges = std::get_if<Magnitudes>(&input->value.detail)) {
+    constexpr double kHeadroom = 1.5;
+    if (parameter_->scale == Scale::GradientValues) range_.high *= kHeadroom / ridges->sobel.scale();
+    whole_ = ridges->source != PixelType::F32;
+  }
+}
+
+double ParameterScale::valueAt(double share) const { return tidy(range_.low + std::pow(share, curve_) * (range_.high - range_.low)); }
+
+double ParameterScale::shareOf(double value) const {
+  return std::pow(std::clamp((value - range_.low) / (range_.high - range_.low), 0.0, 1.0), 1 / curve_);
+}
+
+double ParameterScale::tidy(double value) const {
+  value = std::clamp(value, parameter_->minimum, parameter_->maximum);
+  if (parameter_->odd) return value < 0.5 ? 0 : 2 * std::floor(value / 2) + 1;
+  if (whole_) return std::round(value) + 0.0;
+  const double span = curve_ > 1 ? std::max(value, 1.0) : range_.high - range_.low;
+  const double step = std::pow(10, std::floor(std::log10(span)) - (curve_ > 1 ? 1 : 2));
+  // Through text, so that it is the number that one would type.
+  return QString::number(std::round(value / step) * step + 0.0, 'g', 12).toDouble();
+}
+
+std::vector<Setting> ParameterScale::sweepAround(double current) const {
+  std::vector<Setting> settings;
+  for (std::size_t choice = 0; choice < parameter_->choices.size(); ++choice) settings.emplace_back(choice);
+  if (parameter_->isChoice()) return settings;
+  constexpr int kEachSide = 4;
+  const double step = parameter_->scale == Scale::Fixed && curve_ > 1 ? 0.05 : 0.07;
+  const int below = std::clamp(static_cast<int>(shareOf(current) / step), 0, kEachSide);
+  for (int i = -below; i <= 2 * kEachSide - below; ++i) {
+    const double value = i == 0 ? current : valueAt(std::min(shareOf(current) + i * step, 1.0));
+    if (settings.empty() || value > settings.back()) settings.emplace_back(value);
+  }
+  return settings;
+}
+
+}  // namespace limen::ui

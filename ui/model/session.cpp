@@ -1,0 +1,181 @@
+#include "ui/model/session.hpp"
+
+#include "core/errors.hpp"
+#include "ui/model/text.hpp"
+
+namespace limen::ui {
+
+Session::Session(SessionOptions options) : options_(options) {
+  constexpr int kPauseMilliseconds = 80;
+  pause_.setSingleShot(true);
+  pause_.setInterval(kPauseMilliseconds);
+  connect(&pause_, &QTimer::timeout, this, &Session::askForInspection);
+  connect(&pause_, &QTimer::timeout, this, &Session::askForSurvey);
+  connect(&comparison_, &Comparison::shotsChanged, this, &Session::askForShowing);
+  connect(&comparison_, &Comparison::selectionChanged, &pause_, qOverload<>(&QTimer::start));
+  connect(&album_, &Album::loadedChanged, this, [this] {
+    // Marks carry over between images of one size, such as the pages of a stack.
+    if (std::exchange(markedSize_, album_.loaded().info.size) != album_.loaded().info.size) marks_ = {};
+    startOver();
+  });
+  connect(&worker_, &Worker::failed, this, &Session::failed);
+  connect(&album_, &Album::failed, this, &Session::failed);
+  connect(&document_, &Document::refused, this, &Session::failed);
+  useGpu(options.useGpu);
+}
+
+std::vector<Figure> Session::figuresOf(const std::string& stage) const {
+  const auto found = figures_.find(stage);
+  return found == figures_.end() ? std::vector<Figure>() : found->second;
+}
+
+std::vector<std::string> Session::noticesOf(const std::string& stage) const {
+  if (stage == kSourceId) return album_.loaded().info.notices;
+  const Survey::Entry* entry = survey_.find(stage);
+  return entry != nullptr && entry->result ? entry->result->notices : std::vector<std::string>();
+}
+
+void Session::setMarks(const Marks& marks) {
+  marks_ = marks;
+  // For a moment after an image has loaded, the view still shows the one before.
+  const QRect image(0, 0, markedSize_.width, markedSize_.height);
+  if (marks.cursor && !image.contains(*marks.cursor)) marks_.cursor.reset();
+  if (marks.region && !image.contains(QRect(marks.region->x, marks.region->y, marks.region->width, marks.region->height))) marks_.region.reset();
+  // A moving cursor must not slow a drag down, so it waits with the rest while edits are arriving.
+  if (!pause_.isActive()) askForInspection();
+  Q_EMIT marksChanged();
+}
+
+std::optional<Rect> Session::hoveredTile() const {
+  const HistogramSubject subject = HistogramSubject::of(recipe(), comparison_.selected());
+  if (subject.role != HistogramSubject::Role::Tiles || !marks_.cursor) return std::nullopt;
+  const Stage& stage = recipe().stage(subject.stage);
+  const TileGrid grid{album_.loaded().info.size, static_cast<int>(stage.settings[stage.parameterIndex("size")].value())};
+  return grid.tile(marks_.cursor->x() / grid.tileSize, marks_.cursor->y() / grid.tileSize);
+}
+
+void Session::useGpu(bool gpu) {
+  whyNotGpu_.clear();
+  std::unique_ptr<Backend> computing;
+  try {
+    viewBackend_ = gpu ? makeCudaBackend() : makeCpuBackend();
+    computing = gpu ? makeCudaBackend() : makeCpuBackend();
+  } catch (const DeviceError& error) {
+    whyNotGpu_ = qText(error.what());
+    viewBackend_ = makeCpuBackend();
+    computing = makeCpuBackend();
+  }
+  processor_ = qText(computing->description());
+  auto engine = std::make_shared<Engine>(std::move(computing), EngineOptions{.cacheBytes = options_.cacheBytes, .mayFallBack = true});
+  showing_ = {};
+  worker_.runErrand([this, engine]() -> Worker::Delivery {
+    engine_ = engine;
+    return {};
+  });
+  startOver();
+  Q_EMIT processorChanged();
+}
+
+bool Session::withResults(const std::function<void(Backend&)>& work) {
+  try {
+    work(*viewBackend_);
+    return true;
+  } catch (const std::exception&) {
+    // Later, since this may be in the middle of painting.
+    QMetaObject::invokeMethod(this, [this, onGpu = usesGpu(), reason = describeCurrentException()] {
+      onGpu ? leaveGpu(qText(reason)) : Q_EMIT failed(sentence(reason));
+    }, Qt::QueuedConnection);
+    return false;
+  }
+}
+
+void Session::runErrand(std::function<QString(Engine&)> work) {
+  worker_.runErrand([this, work = std::move(work)]() -> Worker::Delivery {
+    return [this, message = engine_->resiliently([&] { return work(*engine_); })] { Q_EMIT told(message); };
+  });
+}
+
+template <class Work, class Deliver>
+void Session::ask(Lane lane, Work work, Deliver deliver) {
+  if (!album_.loaded().source.image()) return;
+  worker_.post(lane, [this, work, deliver, source = album_.loaded().source, recipe = recipe(), epoch = epoch_]() -> Worker::Delivery {
+    auto result = engine_->resiliently([&] { return work(*engine_, source, recipe); });
+    engine_->backend().finish();
+    return [this, deliver, epoch, result = std::move(result), fallback = engine_->fallbackReason()] {
+      if (epoch != epoch_) return;
+      fallback.empty() ? deliver(result) : leaveGpu(qText(fallback));
+    };
+  });
+}
+
+void Session::askForShowing() {
+  ask(kShowing,
+      [mode = comparison_.mode(), shots = comparison_.shots()](Engine& engine, const Source& source, const Recipe& live) {
+        return computeShowing(engine, source, mode, shots, live);
+      },
+      [this](const Showing& showing) {
+        showing_ = showing;
+        for (const auto& [stage, figures] : showing.figures) figures_[stage] = figures;
+        Q_EMIT showingChanged();
+      });
+  pause_.start();
+}
+
+void Session::askForInspection() {
+  const HistogramSubject subject = HistogramSubject::of(recipe(), comparison_.selected());
+  const std::optional<Rect> part = hoveredTile() ? hoveredTile() : marks_.region;
+  const int index = recipe().indexOf(recipe().resolve(subject.port).stage);
+  const auto wanted = std::tuple(subject, index < 0 ? 0 : resultKeys(recipe(), 0)[index], part);
+  if (std::exchange(inspected_, wanted) == wanted) return;
+  ask(kInspection,
+      [subject, part](Engine& engine, const Source& source, const Recipe& live) {
+        return problemAt(live, subject.port).empty() ? std::optional(computeInspection(engine, source, live, subject, part)) : std::nullopt;
+      },
+      [this](const std::optional<Inspection>& inspection) {
+        const bool sameSubject = inspection && inspection_ && inspection->subject == inspection_->subject;
+        if (!sameSubject) marks_.brush.reset();
+        inspection_ = inspection;
+        Q_EMIT inspectionChanged();
+      });
+}
+
+void Session::askForSurvey() {
+  ask(kSurvey,
+      [this](Engine& engine, const Source& source, const Recipe& live) {
+        return computeSurvey(engine, source, live, [this] { return worker_.hasWaiting(kShowing); });
+      },
+      [this, surveyed = recipe()](const std::optional<Survey>& survey) {
+        if (!survey || surveyed != recipe()) return;
+        survey_ = *survey;
+        figures_.clear();
+        for (const auto& [stage, entry] : survey_.entries) {
+          if (entry.result) figures_[stage] = entry.result->figures;
+        }
+        Q_EMIT surveyChanged();
+      });
+}
+
+void Session::startOver() {
+  ++epoch_;
+  if (!album_.loaded().source.image()) showing_ = {};
+  survey_ = {};
+  inspection_.reset();
+  inspected_.reset();
+  figures_.clear();
+  askForShowing();
+  askForInspection();
+  askForSurvey();
+  Q_EMIT surveyChanged();
+  Q_EMIT inspectionChanged();
+  Q_EMIT marksChanged();
+}
+
+void Session::leaveGpu(const QString& reason) {
+  if (!usesGpu()) return;
+  useGpu(false);
+  whyNotGpu_ = reason;
+  Q_EMIT processorChanged();
+  Q_EMIT failed(tr("Limen is carrying on with the CPU, because %1.").arg(reason));
+}
+
+}  // namespace limen::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <string_view>
+
+#include "core/recipe/recipe.hpp"
+
+// How the core's names and numbers read in the studio.
+
+namespace limen::ui {
+
+QString qText(std::string_view text);
+QString qPath(const std::filesystem::path& path);
+std::filesystem::path pathOf(const QString& path);
+
+/// A message from the core, as a sentence.
+QString sentence(std::string_view message);
+/// For tool tips, which would otherwise take a user's text for HTML.
+QString asToolTip(const QString& plain);
+
+/// Whole numbers in full, and others to about this many digits.
+QString numberText(double value, int digits = 4);
+QString durationText(double milliseconds);
+
+/// "Blur", "Blur 2" or "Gradient: direction".
+QString titleOf(const Recipe& recipe, const Port& port);
+
+/// "512 × 512 gray, 8-bit".
+QString summaryOf(const ImageView& image);
+/// A stage's settings in a few words, with the numbers that it chose in place of "auto".
+QString summaryOf(const Stage& stage, const std::vector<Figure>& figures);
+
+}  // namespace limen::ui

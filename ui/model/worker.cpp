@@ -1,0 +1,72 @@
+#include "ui/model/worker.hpp"
+
+#include "core/errors.hpp"
+#include "ui/model/text.hpp"
+
+namespace limen::ui {
+
+Worker::Worker() : thread_([this] { run(); }) {}
+
+Worker::~Worker() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+    lanes_.clear();
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Worker::post(int lane, Job job) {
+  const std::lock_guard lock(mutex_);
+  lanes_[lane] = std::move(job);
+  wake_.notify_one();
+}
+
+void Worker::runErrand(Job job) {
+  const std::lock_guard lock(mutex_);
+  errands_.push_back(std::move(job));
+  wake_.notify_one();
+}
+
+bool Worker::hasWaiting(int upToLane) const {
+  const std::lock_guard lock(mutex_);
+  return stopping_ || (!lanes_.empty() && lanes_.begin()->first <= upToLane);
+}
+
+bool Worker::busy() const {
+  const std::lock_guard lock(mutex_);
+  return undelivered_ > 0 || !errands_.empty() || !lanes_.empty();
+}
+
+Worker::Job Worker::next() {
+  std::unique_lock lock(mutex_);
+  wake_.wait(lock, [this] { return stopping_ || !errands_.empty() || !lanes_.empty(); });
+  Job job;
+  if (!errands_.empty()) {
+    job = std::move(errands_.front());
+    errands_.pop_front();
+  } else if (!lanes_.empty()) {
+    job = std::move(lanes_.extract(lanes_.begin()).mapped());
+  }
+  ++undelivered_;
+  return job;
+}
+
+void Worker::run() {
+  while (const Job job = next()) {
+    Delivery delivery;
+    try {
+      delivery = job();
+    } catch (const std::exception&) {
+      delivery = [this, message = sentence(describeCurrentException())] { Q_EMIT failed(message); };
+    }
+    QMetaObject::invokeMethod(this, [this, delivery] {
+      if (delivery) delivery();
+      const std::lock_guard lock(mutex_);
+      --undelivered_;
+    });
+  }
+}
+
+}  // namespace limen::ui

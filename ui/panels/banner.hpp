@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFrame>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <functional>
+#include <vector>
+
+namespace limen::ui {
+
+/// A message above the view that blocks nothing. It hides when it is answered or closed.
+class Banner : public QFrame {
+  Q_OBJECT
+
+ public:
+  struct Offer {
+    QString label;
+    std::function<void()> accept;
+  };
+
+  /// `role` is "alert" or "offer".
+  explicit Banner(const char* role);
+
+  void say(const QString& message, const std::vector<Offer>& offers = {});
+  QString text() const { return isHidden() ? QString() : message_->text(); }
+
+ private:
+  QLabel* message_;
+  QHBoxLayout* offers_ = new QHBoxLayout;
+};
+
+}  // namespace limen::ui

@@ -1,0 +1,103 @@
+#include "ui/panels/stage_form.hpp"
+
+#include "core/recipe/editing.hpp"
+#include "ui/model/text.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace limen::ui {
+
+StageForm::StageForm(Session& session) : session_(session) {
+  setObjectName("form");
+  setWidgetResizable(true);
+  setFrameShape(QFrame::NoFrame);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  connect(&session.comparison(), &Comparison::selectionChanged, this, &StageForm::refresh);
+  connect(&session, &Session::showingChanged, this, &StageForm::refresh);
+  connect(&session, &Session::surveyChanged, this, &StageForm::refresh);
+  refresh();
+}
+
+void StageForm::sweep() {
+  const auto focused = std::find_if(rows_.begin(), rows_.end(), [this](const ParameterRow* row) { return row->isAncestorOf(focusWidget()); });
+  if (!rows_.empty()) (focused == rows_.end() ? rows_.front() : *focused)->sweep();
+}
+
+void StageForm::refresh() {
+  const Recipe& recipe = session_.recipe();
+  const Port selected = session_.comparison().selected();
+  const Stage* stage = recipe.find(selected.stage);
+  if (built_ != std::pair(selected.stage, stage != nullptr ? stage->type : nullptr)) rebuild(stage);
+
+  title_->setText(titleOf(recipe, {selected.stage}));
+  help_->setText(stage != nullptr ? qText(stage->type->help) : describeSource());
+  QStringList warnings;
+  if (const std::string problem = problemAt(recipe, selected); !problem.empty()) warnings << sentence(problem);
+  for (const std::string& notice : session_.noticesOf(selected.stage)) warnings << qText(notice);
+  warning_->setText(warnings.join('\n'));
+  warning_->setVisible(!warnings.isEmpty());
+  if (stage == nullptr) return;
+
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    std::vector<Port> ports = possibleInputs(recipe, stage->id, i);
+    if (std::find(ports.begin(), ports.end(), stage->inputs[i]) == ports.end()) ports.push_back(stage->inputs[i]);
+    showPorts(*inputs_[i], recipe, ports, stage->inputs[i]);
+  }
+  if (output_ != nullptr) output_->setCurrentIndex(selected.output);
+  for (ParameterRow* row : rows_) row->refresh();
+}
+
+void StageForm::rebuild(const Stage* stage) {
+  // Later, since one of its controls may have led here. A drag on one of them is over.
+  if (QWidget* old = takeWidget()) old->deleteLater();
+  session_.document().endDrag();
+  built_ = {session_.comparison().selected().stage, stage != nullptr ? stage->type : nullptr};
+  inputs_.clear();
+  rows_.clear();
+  output_ = nullptr;
+
+  auto* page = new QWidget;
+  auto* form = new QFormLayout(page);
+  form->setContentsMargins(12, 10, 12, 6);
+  form->setVerticalSpacing(6);
+  form->addRow(title_ = plainLabel({}, "title"));
+  form->addRow(help_ = plainLabel({}, "faint"));
+  form->addRow(warning_ = plainLabel({}, "warning"));
+  for (QLabel* label : {title_, help_, warning_}) {
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+  }
+  if (stage != nullptr) addControls(*stage, *form);
+  setWidget(page);
+}
+
+void StageForm::addControls(const Stage& stage, QFormLayout& form) {
+  for (std::size_t i = 0; i < stage.settings.size(); ++i) form.addRow(rows_.emplace_back(new ParameterRow(session_, stage.id, i)));
+  for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
+    QComboBox* box = inputs_.emplace_back(narrowComboBox(tr("Input")));
+    box->setObjectName("input");
+    connect(box, &QComboBox::activated, this, [this, box, i, id = stage.id] {
+      session_.document().edit(tr("Rewire"), [&](Recipe& recipe) { rewire(recipe, id, i, portIn(*box, recipe)); });
+    });
+    form.addRow(stage.inputs.size() == 1 ? tr("Input") : qText(stage.type->inputs[i].key), box);
+  }
+  if (stage.type->outputs.size() == 1) return;
+  output_ = narrowComboBox(tr("Output to show"));
+  output_->setObjectName("output");
+  for (const OutputPort& output : stage.type->outputs) {
+    output_->addItem(qText(output.key));
+    output_->setItemData(output_->count() - 1, sentence(output.help), Qt::ToolTipRole);
+  }
+  connect(output_, &QComboBox::activated, this, [this, id = stage.id](int output) { session_.comparison().select({id, output}); });
+  form.addRow(tr("Show"), output_);
+}
+
+QString StageForm::describeSource() const {
+  const Loaded& loaded = session_.album().loaded();
+  if (!loaded.source.image()) return tr("The image that every stage starts from.");
+  const std::optional<PixelSize>& size = loaded.info.pixelSize;
+  const QString scale = size ? tr("Pixels of %1 × %2 %3, from the file's %4 tags").arg(numberText(size->x), numberText(size->y), size->unit == "um" ? "µm" : qText(size->unit), qText(size->origin))
+                             : tr("The file gives no pixel size");
+  return QStringList{loaded.name, summaryOf(loaded.source.image()), scale}.join('\n');
+}
+
+}  // namespace limen::ui

@@ -1,0 +1,49 @@
+#include "ui/panels/welcome.hpp"
+
+#include <QDir>
+#include <QBoxLayout>
+#include <QPushButton>
+
+#include "ui/panels/widgets.hpp"
+
+namespace limen::ui {
+
+Welcome::Welcome() {
+  setObjectName("welcome");
+  setAttribute(Qt::WA_StyledBackground);
+  auto* open = new QPushButton(tr("Open Images…"));
+  connect(open, &QPushButton::clicked, this, &Welcome::browse);
+  auto* samples = new QHBoxLayout;
+  samples->addStretch();
+  for (const QString& resource : sampleResources()) {
+    auto* button = new QToolButton;
+    const QString name = QFileInfo(resource).baseName();
+    button->setObjectName("sample-" + name);
+    button->setText(name);
+    button->setIcon(QIcon(resource));
+    button->setIconSize({96, 72});
+    button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    connect(button, &QToolButton::clicked, this, [this, resource] { Q_EMIT sampleChosen(resource); });
+    samples->addWidget(button);
+  }
+  samples->addStretch();
+
+  auto* column = new QVBoxLayout(this);
+  column->setSpacing(12);
+  column->addStretch(3);
+  column->addWidget(plainLabel(tr("Drop an image here"), "invitation"), 0, Qt::AlignHCenter);
+  column->addWidget(plainLabel(tr("Files, folders and stacks all work, and so does pasting."), "faint"), 0, Qt::AlignHCenter);
+  column->addWidget(open, 0, Qt::AlignHCenter);
+  column->addSpacing(36);
+  column->addWidget(plainLabel(tr("Or try a sample"), "faint"), 0, Qt::AlignHCenter);
+  column->addLayout(samples);
+  column->addStretch(4);
+}
+
+QStringList sampleResources() {
+  QStringList paths;
+  for (const QFileInfo& file : QDir(":/samples").entryInfoList(QDir::Files, QDir::Name)) paths << file.filePath();
+  return paths;
+}
+
+}  // namespace limen::ui

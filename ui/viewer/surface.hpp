@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QPainter>
+#include <QWidget>
+#include <functional>
+#include <optional>
+
+#include "kernels/backend.hpp"
+
+namespace limen::ui {
+
+/// What a surface paints: a frame from a back end, then annotations over it.
+struct SurfaceClient {
+  /// Calls `use` with the finished frame of this size in device pixels, if there is one.
+  std::function<void(QSize size, const std::function<void(const Image&, Backend&)>& use)> withFrame;
+  std::function<void(QPainter&)> annotate;
+  std::function<void(const QString& reason)> interopFailed;
+};
+
+/// Works anywhere, with or without OpenGL.
+QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent);
+
+/// Takes frames from CUDA straight to the screen. Only for when `whyNoInterop` gives nothing.
+QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent);
+
+/// Tries it out, since a QOpenGLWidget crashes where there is no OpenGL.
+std::optional<QString> whyNoInterop();
+
+}  // namespace limen::ui

@@ -1,0 +1,172 @@
+#include "ui/window/exporter.hpp"
+
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QDrag>
+#include <QMimeData>
+
+#include "core/batch/output_names.hpp"
+#include "core/errors.hpp"
+#include "core/files/whole_file.hpp"
+#include "core/files/write_image.hpp"
+#include "core/recipe/recipe_json.hpp"
+#include "ui/model/qt_images.hpp"
+#include "ui/model/text.hpp"
+#include "ui/plots/figure_file.hpp"
+#include "ui/plots/sheet.hpp"
+#include "ui/window/file_dialogs.hpp"
+
+namespace limen::ui {
+
+struct Exporter::Job {
+  Loaded image;
+  /// One shot, or two that the mode combines.
+  Mode mode;
+  std::vector<Shot> shots;
+  Form form;
+  Display display;
+
+  std::string portName() const { return shots.back().recipe->nameOf(shots.back().port); }
+
+  Output compute(Engine& engine, OutputFormat preferred) const {
+    const Showing showing = computeShowing(engine, image.source, mode, shots, {});
+    for (const Showing::Item& item : showing.items) {
+      if (!item.picture) throw UsageError(item.problem.toStdString());
+    }
+    Recipe carried = *shots.back().recipe;
+    carried.results = {portName()};
+    const Provenance provenance{image.info.pixelSize, toJson(carried)};
+    Backend& backend = engine.backend();
+    if (form == Form::Data) return Output::of(showing.pictureOf(0)->value(), backend, preferred, provenance);
+    const Size size = showing.extent;
+    const Image colours = backend.compose({size, kOpaque, {showing.paneOf(0, backend, {0, 0, size.width, size.height}, {}, display)}});
+    return {rgbOf(backend.download(colours)), preferred, provenance};
+  }
+};
+
+Exporter::Exporter(Session& session, Viewer& viewer, const HistogramView& histogram, QWidget* window)
+    : QObject(window), session_(session), viewer_(viewer), histogram_(histogram), window_(window) {}
+
+Shot Exporter::shotOnShow() const {
+  const Comparison& comparison = session_.comparison();
+  if (comparison.mode() != Mode::Grid && comparison.mode() != Mode::Sweep) return comparison.shots().at(comparison.activePane());
+  return {std::make_shared<const Recipe>(session_.recipe()), comparison.selected(), {}};
+}
+
+Exporter::Job Exporter::jobFor(const Shot& shot, Form form) const {
+  return {session_.album().loaded(), Mode::Single, {shot}, form, session_.comparison().displayOf(shot.port)};
+}
+
+bool Exporter::wouldReplaceAnImage(const QString& path) const {
+  const QString shown = session_.album().loaded().path;
+  if (shown.isEmpty() || !QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(shown)) return false;
+  Q_EMIT session_.failed(tr("That would replace the image that the result comes from. Choose another name."));
+  return true;
+}
+
+void Exporter::exportStage(Form form) {
+  Job job = jobFor(shotOnShow(), form);
+  const Comparison& comparison = session_.comparison();
+  if (form == Form::AsShown && (comparison.mode() == Mode::Overlay || comparison.mode() == Mode::Difference)) {
+    job.mode = comparison.mode();
+    job.shots = comparison.shots();
+    job.display = comparison.displayOf(job.shots.front().port);
+  }
+  QStringList endings{"png", "tif"};
+  for (const Showing::Item& item : session_.showing().items) {
+    if (form == Form::Data && item.picture && item.shot.port == job.shots.back().port && formatFor(item.picture->value(), OutputFormat::Png) != OutputFormat::Png) endings = {"tif"};
+  }
+  const QString path = askWhereToSave(window_, tr("Export Stage"), job.image.stem + '.' + qText(job.portName()), endings);
+  if (path.isEmpty() || wouldReplaceAnImage(path)) return;
+  session_.runErrand([job, path](Engine& engine) {
+    const QString ending = QFileInfo(path).suffix().toLower();
+    const Output output = job.compute(engine, ending == "png" ? OutputFormat::Png : OutputFormat::Tiff);
+    if (output.format == OutputFormat::Tiff && ending != "tif" && ending != "tiff") {
+      throw UsageError((ending == "png" ? tr("PNG cannot hold this stage's numbers. End the name in .tif, or export it as shown")
+                                        : tr("Limen exports PNG and TIFF. End the name in .png or .tif")).toStdString());
+    }
+    output.write(pathOf(path));
+    return tr("Exported %1").arg(path);
+  });
+}
+
+void Exporter::exportAllStages(Form form) {
+  const auto recipe = std::make_shared<const Recipe>(session_.recipe());
+  std::vector<Job> jobs;
+  for (const Port& port : recipe->portsNamed({"all"})) {
+    if (problemAt(*recipe, port).empty()) jobs.push_back(jobFor({recipe, port, {}}, form));
+  }
+  const QString folder = askForFolder(window_, tr("Export All Stages"));
+  if (folder.isEmpty() || jobs.empty()) return;
+  session_.runErrand([jobs, folder](Engine& engine) {
+    prepareFolder(pathOf(folder));
+    std::vector<Output> outputs;
+    std::vector<std::string> endings;
+    for (const Job& job : jobs) {
+      outputs.push_back(job.compute(engine, OutputFormat::Png));
+      endings.push_back(fmt::format(".{}{}", job.portName(), extensionOf(outputs.back().format)));
+    }
+    // Nobody was asked about the files that are there, so they all stay.
+    OutputNames names(pathOf(folder), {});
+    names.keepExistingFiles();
+    const auto paths = names.claim(pathOf(jobs.front().image.stem + ".image"), endings);
+    for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].write(paths[i]);
+    return tr("Exported %1 files to %2").arg(outputs.size()).arg(folder);
+  });
+}
+
+void Exporter::exportHistogram() {
+  const QString path = askWhereToSave(window_, tr("Export Histogram"), session_.album().loaded().stem + ".histogram", {"csv", "svg", "pdf", "png"});
+  const std::optional<HistogramPlot> plot = histogram_.plot();
+  if (path.isEmpty() || !plot || wouldReplaceAnImage(path)) return;
+  try {
+    constexpr QSize kSize(640, 400);
+    if (path.endsWith(".csv", Qt::CaseInsensitive)) {
+      writeAtomically(pathOf(path), plot->distribution.csv());
+    } else {
+      writeFigure(path, kSize, [&](QPainter& painter) { plot->paint(painter, QRectF({}, kSize).adjusted(16, 16, -16, -16), Theme::light()); }, toJson(session_.recipe()));
+    }
+    Q_EMIT session_.told(tr("Exported %1").arg(path));
+  } catch (const std::exception&) {
+    Q_EMIT session_.failed(sentence(describeCurrentException()));
+  }
+}
+
+void Exporter::exportSheet() {
+  const Loaded image = session_.album().loaded();
+  const QString path = askWhereToSave(window_, tr("Export Sheet"), image.stem + ".sheet", {"png", "pdf", "svg"});
+  if (path.isEmpty() || wouldReplaceAnImage(path)) return;
+  session_.runErrand([image, path, recipe = session_.recipe()](Engine& engine) {
+    writeSheet(path, engine, image.source, image.name, recipe);
+    return tr("Exported %1").arg(path);
+  });
+}
+
+void Exporter::copyView() {
+  QApplication::clipboard()->setImage(viewer_.grab().toImage());
+  Q_EMIT session_.told(tr("Copied the view"));
+}
+
+void Exporter::dragViewOut() {
+  const QPixmap view = viewer_.grab();
+  auto mime = std::make_unique<QMimeData>();
+  mime->setImageData(view.toImage());
+  // File managers and many editors take only files.
+  if (!dragged_) dragged_.emplace();
+  const QString path = dragged_->filePath(session_.album().loaded().stem + ".view.png");
+  try {
+    Output{imageOf(view.toImage()), OutputFormat::Png, {{}, toJson(session_.recipe())}}.write(pathOf(path));
+    mime->setUrls({QUrl::fromLocalFile(path)});
+  } catch (const FileError& error) {
+    Q_EMIT session_.failed(sentence(error.what()));
+  }
+  auto* drag = new QDrag(&viewer_);
+  drag->setMimeData(mime.release());
+  drag->setPixmap(view.scaled(160, 160, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+  drag->exec(Qt::CopyAction);
+}
+
+}  // namespace limen::ui

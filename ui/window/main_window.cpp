@@ -1,0 +1,140 @@
+#include "ui/window/main_window.hpp"
+
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QPushButton>
+#include <QSettings>
+
+#include "ui/model/text.hpp"
+#include "ui/panels/filmstrip.hpp"
+#include "ui/panels/pane_bar.hpp"
+#include "ui/panels/profile_view.hpp"
+#include "ui/panels/status_line.hpp"
+#include "ui/panels/welcome.hpp"
+#include "ui/window/menus.hpp"
+
+namespace limen::ui {
+namespace {
+
+/// The widget at index `stretching` takes the room that is left.
+QWidget* stacked(QBoxLayout::Direction direction, std::initializer_list<QWidget*> widgets, int stretching, QMargins margins = {}) {
+  auto* box = new QWidget;
+  auto* layout = new QBoxLayout(direction, box);
+  layout->setContentsMargins(margins);
+  layout->setSpacing(0);
+  for (QWidget* widget : widgets) layout->addWidget(widget);
+  layout->setStretch(stretching, 1);
+  return box;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(session_, probe_, this) {
+  setAcceptDrops(true);
+  setWindowIcon(QIcon(":/icons/limen.svg"));
+  auto* welcome = new Welcome;
+  connect(welcome, &Welcome::browse, &parts_.opener, &Opener::browseImages);
+  connect(welcome, &Welcome::sampleChosen, &parts_.opener, &Opener::openSample);
+  pages_->addWidget(welcome);
+  pages_->addWidget(makeWorkspace());
+  setCentralWidget(stacked(QBoxLayout::TopToBottom, {&parts_.alerts, &parts_.offers, pages_}, 2));
+  setStatusBar(new StatusLine(session_, probe_, parts_.viewer));
+  addMenus(*this, parts_);
+
+  connect(&parts_.pointer, &Pointer::draggedOut, &parts_.exporter, &Exporter::dragViewOut, Qt::QueuedConnection);
+  connect(&session_, &Session::failed, this, [this](const QString& message) { parts_.alerts.say(message); });
+  // A message is about what was tried last, so it goes when something else succeeds.
+  connect(&session_.document(), &Document::changed, &parts_.alerts, &QWidget::hide);
+  connect(&session_.album(), &Album::currentChanged, &parts_.alerts, &QWidget::hide);
+  connect(&session_, &Session::told, &parts_.alerts, &QWidget::hide);
+  connect(&session_, &Session::told, this, &MainWindow::followSession);
+  connect(&session_.album(), &Album::loadedChanged, this, &MainWindow::followSession);
+  connect(&session_.album(), &Album::currentChanged, this, &MainWindow::followSession);
+  connect(&session_.document().history(), &QUndoStack::indexChanged, this, &MainWindow::followSession);
+  followSession();
+  restoreLayout();
+  if (recovery_.findLostWork()) {
+    parts_.offers.say(tr("Limen did not close properly, and has kept your unsaved recipe."),
+                      {{tr("Restore"), [this] { recovery_.restore(); }}, {tr("Discard"), [this] { recovery_.discard(); }}});
+  }
+}
+
+MainWindow::~MainWindow() {
+  // The children use the session, which would otherwise go first.
+  session_.document().history().disconnect();
+  while (!children().isEmpty() && children().back() != layout()) delete children().back();
+}
+
+QWidget* MainWindow::makeWorkspace() {
+  auto* add = new QPushButton(icon("plus"), tr("Add Stage"));
+  add->setObjectName("add-stage");
+  connect(add, &QPushButton::clicked, this, [this] { parts_.palette.isVisible() ? parts_.palette.hide() : parts_.palette.open(); });
+  QWidget* bar = stacked(QBoxLayout::LeftToRight, {new PaneBar(session_), &parts_.display}, 0, {8, 6, 8, 6});
+  inspector_->addWidget(&parts_.form);
+  inspector_->addWidget(&parts_.histogram);
+  columns_->addWidget(stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
+  columns_->addWidget(stacked(QBoxLayout::TopToBottom, {bar, &parts_.viewer, new ProfileView(session_), new Filmstrip(session_.album())}, 1));
+  columns_->addWidget(inspector_);
+  columns_->widget(0)->setMinimumWidth(210);
+  inspector_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 34);
+  columns_->setStretchFactor(1, 1);
+  columns_->setCollapsible(1, false);
+  return columns_;
+}
+
+void MainWindow::followSession() {
+  const Loaded& image = session_.album().loaded();
+  const Document& document = session_.document();
+  const int page = session_.album().current() >= 0 ? 1 : 0;
+  if (pages_->currentIndex() != page) {
+    pages_->setCurrentIndex(page);
+    parts_.viewer.setFocus();
+  }
+  QStringList title{(document.path().isEmpty() ? qText(document.recipe().name) : QFileInfo(document.path()).fileName()) + "[*]", tr("Limen Studio")};
+  if (!image.name.isEmpty()) title.prepend(image.name);
+  setWindowTitle(title.join(" — "));
+  setWindowModified(document.modified());
+}
+
+void MainWindow::restoreLayout() {
+  const QSettings settings;
+  resize(1280, 720);
+  restoreGeometry(settings.value("geometry").toByteArray());
+  if (!columns_->restoreState(settings.value("columns").toByteArray())) columns_->setSizes({270, 700, 310});
+  if (!inspector_->restoreState(settings.value("inspector").toByteArray())) inspector_->setSizes({330, 290});
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (event->source() != nullptr || !Opener::canTake(*event->mimeData())) return;
+  // Never a move, after which the other program would delete the file.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  parts_.opener.take(*event->mimeData());
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  // Not shortcuts, which would take these keys from the sliders and the palette.
+  Album& album = session_.album();
+  if (event->key() == Qt::Key_Left) return album.show(album.current() - 1);
+  if (event->key() == Qt::Key_Right) return album.show(album.current() + 1);
+  if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
+  session_.comparison().endSweep();
+  session_.setMarks({.cursor = session_.marks().cursor});
+  parts_.alerts.hide();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  event->setAccepted(parts_.opener.mayClose());
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  settings.setValue("columns", columns_->saveState());
+  settings.setValue("inspector", inspector_->saveState());
+}
+
+}  // namespace limen::ui
