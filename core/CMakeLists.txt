@@ -46,3 +46,4 @@ target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(limen_core
   PUBLIC limen_kernels fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs)
+set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -25,15 +25,18 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void throwUnknown(std::string_view what, std::string_view name, const std::vector<std::string_view>& known) {
+void throwUnknown(std::string_view what, std::string_view name,
+                  const std::vector<std::string_view>& known) {
   constexpr std::size_t kLongestQuoted = 80;
   name = name.substr(0, kLongestQuoted);
   if (known.empty()) throw UsageError(fmt::format("unknown {} '{}': there are none", what, name));
   const std::string_view nearest = *std::min_element(
-      known.begin(), known.end(), [&](auto a, auto b) { return editDistance(name, a) < editDistance(name, b); });
+      known.begin(), known.end(),
+      [&](auto a, auto b) { return editDistance(name, a) < editDistance(name, b); });
   const bool close = editDistance(name, nearest) <= nearest.size() / 2;
   throw UsageError(fmt::format("unknown {} '{}'. {}Choose from: {}", what, name,
-                               close ? fmt::format("Did you mean '{}'? ", nearest) : "", fmt::join(known, ", ")));
+                               close ? fmt::format("Did you mean '{}'? ", nearest) : "",
+                               fmt::join(known, ", ")));
 }
 
 std::string describeCurrentException() {

@@ -21,7 +21,8 @@ class FileError : public std::runtime_error {
 
 /// Reports a name that is not among `known`, with the nearest one and all of them.
 /// `what` is the kind of name, such as "stage".
-[[noreturn]] void throwUnknown(std::string_view what, std::string_view name, const std::vector<std::string_view>& known);
+[[noreturn]] void throwUnknown(std::string_view what, std::string_view name,
+                               const std::vector<std::string_view>& known);
 
 /// The message of the exception in flight, in words that suit users.
 std::string describeCurrentException();

@@ -53,7 +53,8 @@ Image Backend::blur(const Image& gray, const Taps& taps) {
 }
 
 Gradient Backend::gradient(const Image& gray, Sobel sobel) {
-  const PixelType type = withPixelType(gray.type, []<class T>(T) { return kPixelTypeOf<GradientOf<T>>; });
+  const PixelType type =
+      withPixelType(gray.type, []<class T>(T) { return kPixelTypeOf<GradientOf<T>>; });
   Gradient result{allocate(gray.size(), type), allocate(gray.size(), type),
                   allocateMagnitudes(gray.size(), gray.type, sobel)};
   gradientInto(gray, result);
@@ -89,11 +90,13 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
 Histogram Backend::histogram(const ImageView& gray) {
   const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
   countLevels(gray, counted.get());
-  return {Binning(gray.type, read(&counted->range, 1)[0]), read(counted->counts, binCountOf(gray.type))};
+  return {Binning(gray.type, read(&counted->range, 1)[0]),
+          read(counted->counts, binCountOf(gray.type))};
 }
 
 Magnitudes Backend::allocateMagnitudes(Size size, PixelType source, Sobel sobel) {
-  const PixelType type = withPixelType(source, []<class T>(T) { return kPixelTypeOf<MagnitudeOf<T>>; });
+  const PixelType type =
+      withPixelType(source, []<class T>(T) { return kPixelTypeOf<MagnitudeOf<T>>; });
   return {allocate(size, type), sobel, source};
 }
 

@@ -125,7 +125,8 @@ class Backend {
   /// A colour source is turned gray on the way.
   virtual Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) = 0;
   virtual Image mask(const Image& gray, float level, Foreground foreground) = 0;
-  virtual TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast, Foreground foreground) = 0;
+  virtual TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast,
+                                 Foreground foreground) = 0;
 
   /// Labels the non-zero pixels of a mask. Waits for the count, which sizes the table.
   virtual Objects label(const Image& mask, Connectivity connectivity) = 0;

@@ -91,13 +91,18 @@ struct ImageView : Size {
   /// One sample of any pixel type. Every type fits a double exactly.
   LIMEN_HD double at(int x, int y, int channel = 0) const {
     double value = 0;
-    withStoredType(type, [&](auto pixel) { value = row<decltype(pixel)>(y)[x * channels + channel]; });
+    withStoredType(type,
+                   [&](auto pixel) { value = row<decltype(pixel)>(y)[x * channels + channel]; });
     return value;
   }
 
   /// A part that lies inside the image. Its rows are not aligned, so only histograms take one.
   ImageView part(Rect rect) const {
-    return {{rect.width, rect.height}, channels, type, stride, row<std::byte>(rect.y) + std::int64_t{rect.x} * pixelBytes()};
+    return {{rect.width, rect.height},
+            channels,
+            type,
+            stride,
+            row<std::byte>(rect.y) + std::int64_t{rect.x} * pixelBytes()};
   }
 
   LIMEN_HD Size size() const { return {width, height}; }

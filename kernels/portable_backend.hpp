@@ -17,7 +17,8 @@ struct Direction {
   ImageView gx, gy, out;
 
   LIMEN_HD void operator()(int x, int y) const {
-    out.row<float>(y)[x] = directionDegrees(static_cast<float>(gx.at(x, y)), static_cast<float>(gy.at(x, y)));
+    out.row<float>(y)[x] =
+        directionDegrees(static_cast<float>(gx.at(x, y)), static_cast<float>(gy.at(x, y)));
   }
 };
 
@@ -72,7 +73,9 @@ struct LendAlongColumns {
 struct PlaceColumns {
   TileField field;
   TileField::Between* columns;
-  LIMEN_HD void operator()(int x, int /*unused*/) const { columns[x] = field.between(x, field.grid.image.width); }
+  LIMEN_HD void operator()(int x, int /*unused*/) const {
+    columns[x] = field.between(x, field.grid.image.width);
+  }
 };
 
 template <class T>
@@ -83,7 +86,8 @@ struct MaskTiles {
   int span;
 
   LIMEN_HD void operator()(int index, int y) const {
-    field.maskSpan<T>(gray, mask, columns, index * span, std::min((index + 1) * span, gray.width), y);
+    field.maskSpan<T>(gray, mask, columns, index * span, std::min((index + 1) * span, gray.width),
+                      y);
   }
 };
 
@@ -108,14 +112,16 @@ class PortableBackend : public Backend {
     return result;
   }
 
-  TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast, Foreground foreground) final {
+  TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast,
+                         Foreground foreground) final {
     const TileGrid grid{gray.size(), tileSize};
     const auto stats = take<TileStats>(grid.size().pixels());
     const auto guides = take<TileGuide>(grid.size().pixels());
     const auto ranges = take<FiniteRange>(grid.rows() + 1);
     const auto columns = take<TileField::Between>(gray.width);
     const TileField field{grid, contrast, foreground, stats.get(), guides.get(), ranges.get()};
-    TileThreshold result{allocate(gray.size(), PixelType::U8), allocate(grid.size(), gray.type), newReport<bool>()};
+    TileThreshold result{allocate(gray.size(), PixelType::U8), allocate(grid.size(), gray.type),
+                         newReport<bool>()};
 
     measureTiles(gray, grid, stats.get());
     loop_.forEach({grid.rows(), 1}, loops::MeasureTileRows{field});
@@ -132,12 +138,17 @@ class PortableBackend : public Backend {
   }
 
   Image halve(const Image& image, Reduction reduction) final {
-    Image result = allocate({ceilDiv(image.width, 2), ceilDiv(image.height, 2)}, image.type, image.channels);
+    Image result =
+        allocate({ceilDiv(image.width, 2), ceilDiv(image.height, 2)}, image.type, image.channels);
     const Size spans{ceilDiv(result.width, Loop::kSpan), result.height};
     if (image.channels == 3) {
-      withPixelType(image.type, [&]<class T>(T) { loop_.forEach(spans, loops::Halve<T, 3>{image, result, reduction, Loop::kSpan}); });
+      withPixelType(image.type, [&]<class T>(T) {
+        loop_.forEach(spans, loops::Halve<T, 3>{image, result, reduction, Loop::kSpan});
+      });
     } else {
-      withStoredType(image.type, [&]<class T>(T) { loop_.forEach(spans, loops::Halve<T, 1>{image, result, reduction, Loop::kSpan}); });
+      withStoredType(image.type, [&]<class T>(T) {
+        loop_.forEach(spans, loops::Halve<T, 1>{image, result, reduction, Loop::kSpan});
+      });
     }
     return result;
   }
@@ -147,7 +158,8 @@ class PortableBackend : public Backend {
     loop_.forEach(scene.size, loops::Fill{frame, scene.background});
     for (const Pane& pane : scene.panes) {
       if (pane.area.width <= 0 || pane.area.height <= 0) continue;
-      loop_.forEach({ceilDiv(pane.area.width, Loop::kSpan), pane.area.height}, loops::Compose<Loop::kSpan>{pane, frame});
+      loop_.forEach({ceilDiv(pane.area.width, Loop::kSpan), pane.area.height},
+                    loops::Compose<Loop::kSpan>{pane, frame});
     }
     return frame;
   }
@@ -170,7 +182,8 @@ class PortableBackend : public Backend {
 
  protected:
   template <class... LoopArguments>
-  PortableBackend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports, LoopArguments... arguments)
+  PortableBackend(Memory memory, std::shared_ptr<BufferPool> pool,
+                  std::shared_ptr<BufferPool> reports, LoopArguments... arguments)
       : Backend(memory, std::move(pool), std::move(reports)), loop_(arguments...) {}
 
   Loop& loop() { return loop_; }

@@ -19,7 +19,7 @@ function(limen_test_program program)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;SUITES;LAUNCHER")
   add_executable(${program} ${arg_SOURCES})
   target_link_libraries(${program} PRIVATE limen_test_suites)
-  set_target_properties(${program} PROPERTIES AUTOMOC ON)
+  set_target_properties(${program} PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
   # Tests gain little from optimisation, and take twice as long to compile with it.
   target_compile_options(${program} PRIVATE -O1)
   foreach(suite IN LISTS arg_SUITES)
@@ -33,6 +33,27 @@ endfunction()
 
 limen_test_program(limen-tests
   SOURCES support/main.cpp
-  SUITES kernels/edges kernels/labels kernels/thresholds)
+  SUITES kernels/edges kernels/labels kernels/thresholds
+         core/engine core/files core/gpu_limits core/recipe core/view
+         app/command_line)
+add_dependencies(limen-tests limen limen-studio)
+set_tests_properties(gpu_limits PROPERTIES RUN_SERIAL ON)
+
+add_library(limen_test_studio STATIC support/studio.cpp)
+target_link_libraries(limen_test_studio PUBLIC limen_test_images limen_ui Qt6::Test)
+
+# Xvfb has no NVIDIA OpenGL. To test interop, run limen-studio-tests on a real display.
+limen_test_program(limen-studio-tests
+  SOURCES support/studio_main.cpp
+  SUITES ui/comparing ui/editing ui/histogram ui/keeping ui/opening
+  LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24")
+target_link_libraries(limen-studio-tests PRIVATE limen_test_studio)
+add_test(NAME comparing_without_opengl COMMAND limen-studio-tests comparing
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(comparing_without_opengl PROPERTIES
+  ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_SCALE_FACTOR=2")
+
+add_executable(limen-pictures pictures/main.cpp)
+target_link_libraries(limen-pictures PRIVATE limen_test_studio)
 
 add_subdirectory(bench)

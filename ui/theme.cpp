@@ -11,7 +11,8 @@ namespace limen::ui {
 namespace {
 
 const Theme& darkTheme() {
-  static const Theme kTheme{true, 0x25272B, 0x1E2023, 0x17181A, 0x3B3E44, 0xE4E6EA, 0x9CA1AA, 0x5AA9FF, 0xFFB04A};
+  static const Theme kTheme{true,     0x25272B, 0x1E2023, 0x17181A, 0x3B3E44,
+                            0xE4E6EA, 0x9CA1AA, 0x5AA9FF, 0xFFB04A};
   return kTheme;
 }
 
@@ -31,7 +32,8 @@ class TintedIcon : public QIconEngine {
     const Theme& theme = Theme::current();
     QColor colour = state == QIcon::On ? theme.accent : theme.text;
     if (mode == QIcon::Disabled) colour = theme.faint;
-    QSvgRenderer(QByteArray(svg_).replace("currentColor", colour.name().toLatin1())).render(painter, rect);
+    QSvgRenderer(QByteArray(svg_).replace("currentColor", colour.name().toLatin1()))
+        .render(painter, rect);
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
@@ -49,16 +51,20 @@ class TintedIcon : public QIconEngine {
 }  // namespace
 
 const Theme& Theme::light() {
-  static const Theme kTheme{false, 0xF3F4F6, 0xFFFFFF, 0xDFE1E5, 0xD0D3D9, 0x1D2025, 0x626873, 0x1668D2, 0xB85C00};
+  static const Theme kTheme{false,    0xF3F4F6, 0xFFFFFF, 0xDFE1E5, 0xD0D3D9,
+                            0x1D2025, 0x626873, 0x1668D2, 0xB85C00};
   return kTheme;
 }
 
-const Theme& Theme::current() { return QApplication::palette().window().color().lightness() < 128 ? darkTheme() : light(); }
+const Theme& Theme::current() {
+  return QApplication::palette().window().color().lightness() < 128 ? darkTheme() : light();
+}
 
 void Theme::apply(bool dark) {
   const Theme& theme = dark ? darkTheme() : light();
   QPalette palette(dark ? theme.window.lighter(130) : theme.window, theme.window);
-  for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+  for (const QPalette::ColorRole role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
     palette.setColor(role, theme.text);
     palette.setColor(QPalette::Disabled, role, withAlpha(theme.faint, 170));
   }
@@ -71,15 +77,25 @@ void Theme::apply(bool dark) {
   QApplication::setPalette(palette);
 
   QString sheet = QString::fromUtf8(resource(":/style.qss"));
-  for (const auto& [name, colour] : {std::pair("@window", theme.window), {"@base", theme.base}, {"@canvas", theme.canvas}, {"@line", theme.line},
-                                     {"@text", theme.text}, {"@faint", theme.faint}, {"@accent", theme.accent}, {"@warm", theme.warm},
-                                     {"@hover", withAlpha(theme.text, 20)}, {"@chosen", withAlpha(theme.accent, 44)}, {"@alert", withAlpha(theme.warm, 44)}}) {
+  for (const auto& [name, colour] : {std::pair("@window", theme.window),
+                                     {"@base", theme.base},
+                                     {"@canvas", theme.canvas},
+                                     {"@line", theme.line},
+                                     {"@text", theme.text},
+                                     {"@faint", theme.faint},
+                                     {"@accent", theme.accent},
+                                     {"@warm", theme.warm},
+                                     {"@hover", withAlpha(theme.text, 20)},
+                                     {"@chosen", withAlpha(theme.accent, 44)},
+                                     {"@alert", withAlpha(theme.warm, 44)}}) {
     sheet.replace(name, colour.name(QColor::HexArgb));
   }
   qApp->setStyleSheet(sheet);
 }
 
-QIcon icon(const QString& name) { return QIcon(new TintedIcon(resource(":/icons/" + name + ".svg"))); }
+QIcon icon(const QString& name) {
+  return QIcon(new TintedIcon(resource(":/icons/" + name + ".svg")));
+}
 
 QColor withAlpha(QColor colour, int alpha) {
   colour.setAlpha(alpha);

@@ -25,7 +25,9 @@ void printLine(const Json& json) {
 
 Json jsonOf(double number) {
   if (std::isnan(number)) return nullptr;
-  return number == std::floor(number) && std::abs(number) < 0x1p53 ? Json(static_cast<std::int64_t>(number)) : Json(number);
+  return number == std::floor(number) && std::abs(number) < 0x1p53
+             ? Json(static_cast<std::int64_t>(number))
+             : Json(number);
 }
 
 Json jsonOf(const std::optional<PixelSize>& size) {
@@ -56,8 +58,10 @@ void printProgress(const PageOutcome& outcome) {
   std::string line = outcome.input.string();
   if (outcome.pageCount > 1) line += fmt::format(" page {}", outcome.page);
   const char* separator = " ->";
-  for (const std::filesystem::path& output : outcome.outputs) line += fmt::format("{} {}", std::exchange(separator, ","), output.string());
-  for (const auto& [key, value] : outcome.figures) line += fmt::format("  {}={}", key, std::isnan(value) ? "none" : fmt::format("{}", value));
+  for (const std::filesystem::path& output : outcome.outputs)
+    line += fmt::format("{} {}", std::exchange(separator, ","), output.string());
+  for (const auto& [key, value] : outcome.figures)
+    line += fmt::format("  {}={}", key, std::isnan(value) ? "none" : fmt::format("{}", value));
   fmt::print(stderr, "{}\n", line);
   for (const std::string& notice : outcome.notices) fmt::print(stderr, "  {}\n", notice);
 }
@@ -78,9 +82,12 @@ void printInfo(const std::filesystem::path& path, bool json) {
                {"pixel_size_origin", size ? Json(size->origin) : Json()}});
     return;
   }
-  fmt::print("{}: {} x {}, {} {}, {} {}, {}\n", path.string(), page.size.width, page.size.height, nameOf(page.type),
-             page.channels == 1 ? "gray" : "RGB", file.pageCount(), file.pageCount() == 1 ? "page" : "pages",
-             size ? fmt::format("pixels of {} x {} {} (from {})", size->x, size->y, size->unit, size->origin) : "no pixel size");
+  fmt::print("{}: {} x {}, {} {}, {} {}, {}\n", path.string(), page.size.width, page.size.height,
+             nameOf(page.type), page.channels == 1 ? "gray" : "RGB", file.pageCount(),
+             file.pageCount() == 1 ? "page" : "pages",
+             size ? fmt::format("pixels of {} x {} {} (from {})", size->x, size->y, size->unit,
+                                size->origin)
+                  : "no pixel size");
 }
 
 }  // namespace
@@ -96,7 +103,9 @@ ExitStatus run(const BatchJob& job, bool json) {
     ++done;
     json ? printLine(jsonOf(outcome)) : printProgress(outcome);
   });
-  if (done > 0) fmt::print(stderr, "{} done {}.{}\n", done, where, failed > 0 ? fmt::format(" {} failed.", failed) : "");
+  if (done > 0)
+    fmt::print(stderr, "{} done {}.{}\n", done, where,
+               failed > 0 ? fmt::format(" {} failed.", failed) : "");
   return failed == 0 ? kAllDone : kSomeFailed;
 }
 
@@ -113,11 +122,14 @@ ExitStatus info(const std::vector<std::filesystem::path>& files, bool json) {
   return status;
 }
 
-void stages(const std::string& type) { fmt::print("{}", type.empty() ? stageReference() : referenceOf(stageTypeNamed(type))); }
+void stages(const std::string& type) {
+  fmt::print("{}", type.empty() ? stageReference() : referenceOf(stageTypeNamed(type)));
+}
 
 void recipes(const std::string& name, const std::vector<std::string>& settings) {
   if (!name.empty()) return fmt::print("{}", toJson(recipeWith(name, settings)));
-  for (const BuiltinRecipe& recipe : builtinRecipes()) fmt::print("{:<19}{}\n", recipe.name, recipe.summary);
+  for (const BuiltinRecipe& recipe : builtinRecipes())
+    fmt::print("{:<19}{}\n", recipe.name, recipe.summary);
 }
 
 void devices() {
@@ -127,9 +139,12 @@ void devices() {
 }
 
 void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::string& figure) {
-  const std::filesystem::path studio = std::filesystem::read_symlink("/proc/self/exe").replace_filename("limen-studio");
-  execl(studio.c_str(), studio.c_str(), "--paint-sheet", toJson(recipe).c_str(), image.c_str(), figure.c_str(), nullptr);
-  throw std::system_error(errno, std::generic_category(), fmt::format("cannot start '{}', which draws sheets", studio.string()));
+  const std::filesystem::path studio =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("limen-studio");
+  execl(studio.c_str(), studio.c_str(), "--paint-sheet", toJson(recipe).c_str(), image.c_str(),
+        figure.c_str(), nullptr);
+  throw std::system_error(errno, std::generic_category(),
+                          fmt::format("cannot start '{}', which draws sheets", studio.string()));
 }
 
 Recipe recipeWith(const std::string& nameOrPath, const std::vector<std::string>& settings) {

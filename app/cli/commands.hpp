@@ -17,7 +17,8 @@ void stages(const std::string& type);
 void recipes(const std::string& name, const std::vector<std::string>& settings);
 void devices();
 /// Figures are painted with Qt, so this hands the process over to limen-studio.
-[[noreturn]] void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::string& figure);
+[[noreturn]] void sheet(const Recipe& recipe, const std::filesystem::path& image,
+                        const std::string& figure);
 
 /// Throws UsageError.
 Recipe recipeWith(const std::string& nameOrPath, const std::vector<std::string>& settings);

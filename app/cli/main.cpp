@@ -18,8 +18,13 @@ struct Arguments {
 };
 
 void addRecipe(CLI::App& command, Arguments& arguments, bool required) {
-  command.add_option("RECIPE", arguments.name, "A built-in name, a .limen file, or an image that Limen wrote")->required(required);
-  command.add_option("--set", arguments.settings, "Change a parameter; may be repeated")->type_name("STAGE.PARAM=VALUE")->allow_extra_args(false);
+  command
+      .add_option("RECIPE", arguments.name,
+                  "A built-in name, a .limen file, or an image that Limen wrote")
+      ->required(required);
+  command.add_option("--set", arguments.settings, "Change a parameter; may be repeated")
+      ->type_name("STAGE.PARAM=VALUE")
+      ->allow_extra_args(false);
 }
 
 CLI::App* addRun(CLI::App& app, Arguments& arguments) {
@@ -29,12 +34,23 @@ CLI::App* addRun(CLI::App& app, Arguments& arguments) {
   CLI::App* command = app.add_subcommand("run", "Run a recipe on images, and save the results");
   addRecipe(*command, arguments, true);
   command->add_option("INPUT", job.inputs, "Image files, or folders of them")->required();
-  command->add_option("-o,--output", job.folder, "The folder for the results")->type_name("DIR")->required();
-  command->add_option("--save", job.save, "What to save in place of the recipe's result")->type_name("STAGE,...|all")->delimiter(',')->allow_extra_args(false);
-  command->add_option("--format", arguments.format, "What PNG cannot hold is always saved as TIFF")->check(CLI::IsMember({"png", "tif"}))->capture_default_str();
-  command->add_option("--backend", arguments.backend, "auto picks what finishes sooner")->check(CLI::IsMember({"auto", "cpu", "cuda"}))->capture_default_str();
-  command->add_option("--threads", job.threads, "CPU threads; all cores by default")->check(CLI::Range(1, kMostThreads));
-  command->add_option("--repeat", job.repeat, "Compute this many times, and report the median time")->check(CLI::Range(1, kMostRepeats));
+  command->add_option("-o,--output", job.folder, "The folder for the results")
+      ->type_name("DIR")
+      ->required();
+  command->add_option("--save", job.save, "What to save in place of the recipe's result")
+      ->type_name("STAGE,...|all")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command->add_option("--format", arguments.format, "What PNG cannot hold is always saved as TIFF")
+      ->check(CLI::IsMember({"png", "tif"}))
+      ->capture_default_str();
+  command->add_option("--backend", arguments.backend, "auto picks what finishes sooner")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+  command->add_option("--threads", job.threads, "CPU threads; all cores by default")
+      ->check(CLI::Range(1, kMostThreads));
+  command->add_option("--repeat", job.repeat, "Compute this many times, and report the median time")
+      ->check(CLI::Range(1, kMostRepeats));
   command->add_flag("--json", arguments.json, "Print one line of JSON for each page");
   return command;
 }
@@ -43,7 +59,8 @@ BatchJob jobOf(const Arguments& arguments) {
   BatchJob job = arguments.job;
   job.recipe = recipeWith(arguments.name, arguments.settings);
   job.format = arguments.format == "png" ? OutputFormat::Png : OutputFormat::Tiff;
-  if (arguments.backend != "auto") job.backend = arguments.backend == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
+  if (arguments.backend != "auto")
+    job.backend = arguments.backend == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
   return job;
 }
 
@@ -53,18 +70,27 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Arguments arguments;
   const CLI::App* runCommand = addRun(app, arguments);
-  CLI::App* infoCommand = app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
+  CLI::App* infoCommand =
+      app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
   infoCommand->add_option("FILE", arguments.job.inputs)->required();
   infoCommand->add_flag("--json", arguments.json, "Print one line of JSON for each file");
-  CLI::App* stagesCommand = app.add_subcommand("stages", "Print the reference for all stages, or for one");
+  CLI::App* stagesCommand =
+      app.add_subcommand("stages", "Print the reference for all stages, or for one");
   stagesCommand->add_option("TYPE", arguments.name);
-  CLI::App* recipesCommand = app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
+  CLI::App* recipesCommand =
+      app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
   addRecipe(*recipesCommand, arguments, false);
-  CLI::App* sheetCommand = app.add_subcommand("sheet", "Draw every stage and histogram on one labelled figure");
+  CLI::App* sheetCommand =
+      app.add_subcommand("sheet", "Draw every stage and histogram on one labelled figure");
   addRecipe(*sheetCommand, arguments, true);
-  sheetCommand->add_option("FILE", arguments.job.inputs, "An image; of a stack, its first page")->required()->expected(1);
-  sheetCommand->add_option("-o,--output", arguments.figure, "A .png, .pdf or .svg file")->type_name("FIGURE")->required();
-  const CLI::App* devicesCommand = app.add_subcommand("devices", "List the back ends, and why one cannot be used");
+  sheetCommand->add_option("FILE", arguments.job.inputs, "An image; of a stack, its first page")
+      ->required()
+      ->expected(1);
+  sheetCommand->add_option("-o,--output", arguments.figure, "A .png, .pdf or .svg file")
+      ->type_name("FIGURE")
+      ->required();
+  const CLI::App* devicesCommand =
+      app.add_subcommand("devices", "List the back ends, and why one cannot be used");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -73,7 +99,9 @@ int dispatch(int argc, char** argv) {
 
   if (runCommand->parsed()) return run(jobOf(arguments), arguments.json);
   if (infoCommand->parsed()) return info(arguments.job.inputs, arguments.json);
-  if (sheetCommand->parsed()) sheet(recipeWith(arguments.name, arguments.settings), arguments.job.inputs.front(), arguments.figure);
+  if (sheetCommand->parsed())
+    sheet(recipeWith(arguments.name, arguments.settings), arguments.job.inputs.front(),
+          arguments.figure);
   if (stagesCommand->parsed()) {
     stages(arguments.name);
   } else if (recipesCommand->parsed()) {

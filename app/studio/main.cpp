@@ -19,9 +19,11 @@ int paintSheet(char** argv) {
   const QGuiApplication application(programOnly, argv);
   const std::filesystem::path image = argv[3];
   std::error_code ignored;
-  if (std::filesystem::equivalent(image, argv[4], ignored)) throw UsageError("the figure would replace the image: choose another name");
+  if (std::filesystem::equivalent(image, argv[4], ignored))
+    throw UsageError("the figure would replace the image: choose another name");
   Engine engine(makeCpuBackend(), {.cacheBytes = SIZE_MAX});
-  ui::writeSheet(QFile::decodeName(argv[4]), engine, Source(ImageFile(image).read(0).image), ui::qPath(image.filename()), recipeFromJson(argv[2]));
+  ui::writeSheet(QFile::decodeName(argv[4]), engine, Source(ImageFile(image).read(0).image),
+                 ui::qPath(image.filename()), recipeFromJson(argv[2]));
   return kAllDone;
 }
 
@@ -32,11 +34,13 @@ int runStudio(int argc, char** argv) {
   QApplication::setApplicationName("limen-studio");
   QApplication::setApplicationVersion(LIMEN_VERSION);
   QCommandLineParser options;
-  options.setApplicationDescription(QApplication::translate("main", "A studio for edges and thresholds."));
+  options.setApplicationDescription(
+      QApplication::translate("main", "A studio for edges and thresholds."));
   options.addHelpOption();
   options.addVersionOption();
   options.addOption({"cpu", QApplication::translate("main", "Leave the GPU alone.")});
-  options.addPositionalArgument("FILE", QApplication::translate("main", "Images, folders and .limen recipes."), "[FILE...]");
+  options.addPositionalArgument(
+      "FILE", QApplication::translate("main", "Images, folders and .limen recipes."), "[FILE...]");
   options.process(application);
 
   ui::restoreTheme();
@@ -51,5 +55,6 @@ int runStudio(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   const bool forSheet = argc == 5 && std::string_view(argv[1]) == "--paint-sheet";
-  return limen::reportingErrors([&] { return forSheet ? limen::paintSheet(argv) : limen::runStudio(argc, argv); });
+  return limen::reportingErrors(
+      [&] { return forSheet ? limen::paintSheet(argv) : limen::runStudio(argc, argv); });
 }

@@ -25,8 +25,10 @@ std::vector<fs::path> expand(const std::vector<fs::path>& inputs, const Reporter
   std::error_code ignored;
   for (const fs::path& input : inputs) {
     try {
-      for (const fs::path& file : fs::is_directory(input, ignored) ? imagesIn(input) : std::vector{input}) {
-        if (seen.insert(fs::absolute(file, ignored).lexically_normal()).second) files.push_back(file);
+      for (const fs::path& file :
+           fs::is_directory(input, ignored) ? imagesIn(input) : std::vector{input}) {
+        if (seen.insert(fs::absolute(file, ignored).lexically_normal()).second)
+          files.push_back(file);
       }
     } catch (const FileError& error) {
       report({input, error.what()});
@@ -37,8 +39,12 @@ std::vector<fs::path> expand(const std::vector<fs::path>& inputs, const Reporter
 
 class Batch {
  public:
-  Batch(const BatchJob& job, std::vector<Port> wanted, Engine engine, const std::vector<fs::path>& files)
-      : job_(job), wanted_(std::move(wanted)), engine_(std::move(engine)), names_(job.folder, files) {
+  Batch(const BatchJob& job, std::vector<Port> wanted, Engine engine,
+        const std::vector<fs::path>& files)
+      : job_(job),
+        wanted_(std::move(wanted)),
+        engine_(std::move(engine)),
+        names_(job.folder, files) {
     // Run again from a saved image, the recipe saves the same outputs.
     Recipe carried = job.recipe;
     if (!job.save.empty()) carried.results = job.save;
@@ -58,7 +64,8 @@ class Batch {
       } catch (const FileError& error) {
         outcome.error = error.what();
       } catch (const std::exception&) {
-        outcome.error = fmt::format("cannot process '{}': {}", input.string(), describeCurrentException());
+        outcome.error =
+            fmt::format("cannot process '{}': {}", input.string(), describeCurrentException());
       }
       report(outcome);
     } while (file && ++page < file->pageCount());
@@ -67,11 +74,13 @@ class Batch {
   std::string finish() {
     if (table_) writeAtomically(job_.folder / "objects.csv", table_->csv());
     const std::string processor = engine_.backend().description();
-    if (engine_.backend().memory() == Memory::Device) return fmt::format("on the GPU ({})", processor);
+    if (engine_.backend().memory() == Memory::Device)
+      return fmt::format("on the GPU ({})", processor);
     if (job_.backend == BackendChoice::Cpu) return fmt::format("on the CPU ({})", processor);
     std::string reason = engine_.fallbackReason();
     if (reason.empty() && (triedCuda_ || !cudaDriverInstalled())) reason = whyNoCuda().value_or("");
-    return fmt::format("on the CPU ({}), because {}", processor, reason.empty() ? "that is sooner done than starting the GPU" : reason);
+    return fmt::format("on the CPU ({}), because {}", processor,
+                       reason.empty() ? "that is sooner done than starting the GPU" : reason);
   }
 
  private:
@@ -85,18 +94,23 @@ class Batch {
       outputs.clear();
       objects.clear();
       for (std::size_t i = 0; i < wanted_.size(); ++i) {
-        outputs.push_back(Output::of(result.values[i], engine_.backend(), job_.format, {page.info.pixelSize, recipeJson_}));
-        if (const auto* found = std::get_if<Objects>(&result.values[i].detail)) objects.emplace_back(wanted_[i].stage, engine_.backend().download(*found));
+        outputs.push_back(Output::of(result.values[i], engine_.backend(), job_.format,
+                                     {page.info.pixelSize, recipeJson_}));
+        if (const auto* found = std::get_if<Objects>(&result.values[i].detail))
+          objects.emplace_back(wanted_[i].stage, engine_.backend().download(*found));
       }
       return result;
     });
 
     outcome.info = page.info;
     outcome.notices = page.info.notices;
-    if (!hadFallenBack && !engine_.fallbackReason().empty()) outcome.notices.push_back("Carrying on with the CPU, because " + engine_.fallbackReason() + ".");
+    if (!hadFallenBack && !engine_.fallbackReason().empty())
+      outcome.notices.push_back("Carrying on with the CPU, because " + engine_.fallbackReason() +
+                                ".");
     describe(run, outcome);
     write(outputs, outcome);
-    for (const auto& [stage, stats] : objects) (table_ ? *table_ : table_.emplace()).add(outcome.input.string(), outcome.page, stage, stats);
+    for (const auto& [stage, stats] : objects)
+      (table_ ? *table_ : table_.emplace()).add(outcome.input.string(), outcome.page, stage, stats);
     considerCuda(run.milliseconds * job_.repeat, page.image.bytes(), pagesLeft);
   }
 
@@ -118,15 +132,20 @@ class Batch {
     outcome.computeMilliseconds = run.milliseconds;
     for (std::size_t i = 0; i < run.stages.size(); ++i) {
       if (!run.stages[i]) continue;
-      for (const Figure& figure : run.stages[i]->figures) outcome.figures.emplace_back(fmt::format("{}.{}", job_.recipe.stages[i].id, figure.key), figure.value);
-      outcome.notices.insert(outcome.notices.end(), run.stages[i]->notices.begin(), run.stages[i]->notices.end());
+      for (const Figure& figure : run.stages[i]->figures)
+        outcome.figures.emplace_back(fmt::format("{}.{}", job_.recipe.stages[i].id, figure.key),
+                                     figure.value);
+      outcome.notices.insert(outcome.notices.end(), run.stages[i]->notices.begin(),
+                             run.stages[i]->notices.end());
     }
   }
 
   void write(const std::vector<Output>& outputs, PageOutcome& outcome) {
     const std::string page = outcome.pageCount > 1 ? fmt::format(".p{:03}", outcome.page) : "";
     std::vector<std::string> endings;
-    for (std::size_t i = 0; i < outputs.size(); ++i) endings.push_back(page + "." + job_.recipe.nameOf(wanted_[i]) + extensionOf(outputs[i].format));
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      endings.push_back(page + "." + job_.recipe.nameOf(wanted_[i]) +
+                        extensionOf(outputs[i].format));
     outcome.outputs = names_.claim(outcome.input, endings);
     for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].write(outcome.outputs[i]);
   }
@@ -136,12 +155,16 @@ class Batch {
     constexpr double kStartUpMilliseconds = 1000;
     constexpr double kBytesCopiedPerMillisecond = 3e6;
     if (job_.backend != BackendChoice::Auto || triedCuda_) return;
-    const double savedPerPage = cpuMilliseconds - static_cast<double>(imageBytes) / kBytesCopiedPerMillisecond;
+    const double savedPerPage =
+        cpuMilliseconds - static_cast<double>(imageBytes) / kBytesCopiedPerMillisecond;
     savedSoFar_ += savedPerPage;
     // Believing no more than ten times what was seen keeps one slow page from deciding.
-    if (std::min(savedPerPage * static_cast<double>(pagesLeft), 10 * savedSoFar_) < kStartUpMilliseconds) return;
+    if (std::min(savedPerPage * static_cast<double>(pagesLeft), 10 * savedSoFar_) <
+        kStartUpMilliseconds)
+      return;
     triedCuda_ = true;
-    if (!whyNoCuda()) engine_ = Engine(makeCudaBackend(), {.mayFallBack = true, .fallbackThreads = job_.threads});
+    if (!whyNoCuda())
+      engine_ = Engine(makeCudaBackend(), {.mayFallBack = true, .fallbackThreads = job_.threads});
   }
 
   const BatchJob& job_;
@@ -158,15 +181,21 @@ class Batch {
 
 std::string runBatch(const BatchJob& job, const Reporter& report) {
   job.recipe.check();
-  std::vector<Port> wanted = job.recipe.portsNamed(job.save.empty() ? job.recipe.results : job.save);
+  std::vector<Port> wanted =
+      job.recipe.portsNamed(job.save.empty() ? job.recipe.results : job.save);
   if (wanted.empty()) throw UsageError("the recipe has no stages, so there is nothing to save");
   if (job.backend == BackendChoice::Cuda) {
-    if (const auto reason = whyNoCuda()) throw UsageError(fmt::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
+    if (const auto reason = whyNoCuda())
+      throw UsageError(fmt::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
   }
   prepareFolder(job.folder);
   const std::vector<fs::path> files = expand(job.inputs, report);
-  Batch batch(job, std::move(wanted), Engine(job.backend == BackendChoice::Cuda ? makeCudaBackend() : makeCpuBackend(job.threads)), files);
-  for (std::size_t i = 0; i < files.size(); ++i) batch.runFile(files[i], files.size() - i - 1, report);
+  Batch batch(
+      job, std::move(wanted),
+      Engine(job.backend == BackendChoice::Cuda ? makeCudaBackend() : makeCpuBackend(job.threads)),
+      files);
+  for (std::size_t i = 0; i < files.size(); ++i)
+    batch.runFile(files[i], files.size() - i - 1, report);
   return batch.finish();
 }
 

@@ -43,7 +43,8 @@ struct PageOutcome {
 };
 
 /// Runs a recipe on every page of every input, in order. An input that fails is reported and stops
-/// nothing. Returns where the work was done, in words. Throws before it starts if nothing could succeed.
+/// nothing. Returns where the work was done, in words. Throws before it starts if nothing could
+/// succeed.
 std::string runBatch(const BatchJob& job, const std::function<void(const PageOutcome&)>& report);
 
 }  // namespace limen

@@ -11,7 +11,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double millisecondsSince(Clock::time_point start) { return std::chrono::duration<double, std::milli>(Clock::now() - start).count(); }
+double millisecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
 
 bool holds(const StageResult& result, unsigned outputs) {
   for (std::size_t i = 0; i < result.outputs.size(); ++i) {
@@ -28,15 +30,18 @@ class Execution {
 
   const Value& valueAt(const Port& port) const {
     const Port& origin = recipe_.resolve(port);
-    return origin.isSource() ? source_ : run_.stages[recipe_.indexOf(origin.stage)]->outputs[origin.output];
+    return origin.isSource() ? source_
+                             : run_.stages[recipe_.indexOf(origin.stage)]->outputs[origin.output];
   }
 
   std::shared_ptr<StageResult> start(const Step& step) {
     const Stage& last = recipe_.stages[step.stages.back()];
     auto result = std::make_shared<StageResult>();
-    for (const OutputPort& output : last.type->outputs) result->outputs.push_back({output.kind, {}});
+    for (const OutputPort& output : last.type->outputs)
+      result->outputs.push_back({output.kind, {}});
     std::vector<const Value*> inputs;
-    for (const Port& input : recipe_.stages[step.stages.front()].inputs) inputs.push_back(&valueAt(input));
+    for (const Port& input : recipe_.stages[step.stages.front()].inputs)
+      inputs.push_back(&valueAt(input));
 
     StageRun stageRun{backend_, inputs, step.outputs, *result};
     if (step.fusion != nullptr) {
@@ -79,25 +84,30 @@ Source::Source(Image image) : image_(std::move(image)) {
 Engine::Engine(std::unique_ptr<Backend> backend, EngineOptions options)
     : backend_(std::move(backend)), options_(options), cache_(options.cacheBytes) {}
 
-RunResult Engine::run(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options) {
+RunResult Engine::run(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
+                      RunOptions options) {
   return resiliently([&] { return runOnce(recipe, source, wanted, options); });
 }
 
-RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options) {
+RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
+                          RunOptions options) {
   RunResult run;
   Execution execution(recipe, resident(source), *backend_, run);
   const Clock::time_point started = Clock::now();
   run.stages.resize(recipe.stages.size());
 
   const bool caching = cache_.budget() > 0;
-  const std::vector<ResultKey> keys = caching ? resultKeys(recipe, source.id()) : std::vector<ResultKey>();
+  const std::vector<ResultKey> keys =
+      caching ? resultKeys(recipe, source.id()) : std::vector<ResultKey>();
   const auto isCached = [&](int stage, unsigned outputs) {
     const auto cached = caching ? cache_.find(keys[stage]) : nullptr;
-    if (!cached || !holds(*cached, outputs) || (options.timeStages && !cached->milliseconds)) return false;
+    if (!cached || !holds(*cached, outputs) || (options.timeStages && !cached->milliseconds))
+      return false;
     run.stages[stage] = cached;
     return true;
   };
-  const std::vector<Step> steps = plan(recipe, wanted, isCached, options.fuse && !options.timeStages);
+  const std::vector<Step> steps =
+      plan(recipe, wanted, isCached, options.fuse && !options.timeStages);
 
   for (const Step& step : steps) {
     if (!options.timeStages) {
@@ -112,7 +122,8 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   for (const Port& port : wanted) run.values.push_back(execution.valueAt(port));
   execution.finish();
   if (caching) {
-    for (const Step& step : steps) cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
+    for (const Step& step : steps)
+      cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
   }
   run.milliseconds = millisecondsSince(started);
   return run;

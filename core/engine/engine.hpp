@@ -54,7 +54,8 @@ class Engine {
   explicit Engine(std::unique_ptr<Backend> backend, EngineOptions options = {});
 
   /// Throws UsageError if a stage that is needed cannot run.
-  RunResult run(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options = {});
+  RunResult run(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
+                RunOptions options = {});
 
   /// It changes when the engine falls back.
   Backend& backend() { return *backend_; }
@@ -74,7 +75,8 @@ class Engine {
   }
 
  private:
-  RunResult runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted, RunOptions options);
+  RunResult runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
+                    RunOptions options);
   Value resident(const Source& source);
   void fallBackOrRethrow();
 

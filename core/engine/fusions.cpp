@@ -33,17 +33,26 @@ RidgeChain chainOf(Line line, const StageRun& run) {
 
 std::span<const Fusion> fusions() {
   const auto toRidges = [](std::initializer_list<Fusion::Link> more) {
-    std::vector<Fusion::Link> line{{typeOf<stages::Gray>(), true}, {typeOf<stages::Blur>(), true}, {typeOf<stages::Gradient>()}, {typeOf<stages::Thin>()}};
+    std::vector<Fusion::Link> line{{typeOf<stages::Gray>(), true},
+                                   {typeOf<stages::Blur>(), true},
+                                   {typeOf<stages::Gradient>()},
+                                   {typeOf<stages::Thin>()}};
     line.insert(line.end(), more);
     return line;
   };
   static const std::array kFusions{
       Fusion{toRidges({{typeOf<stages::Edges>()}}),
-             [](Line line, StageRun& run) { find<stages::Edges>(line).value().runOn(chainOf(line, run), run); }},
-      Fusion{toRidges({}), [](Line line, StageRun& run) { stages::Thin::deliver(run.backend.thin(chainOf(line, run)), run); }},
+             [](Line line, StageRun& run) {
+               find<stages::Edges>(line).value().runOn(chainOf(line, run), run);
+             }},
+      Fusion{toRidges({}),
+             [](Line line, StageRun& run) {
+               stages::Thin::deliver(run.backend.thin(chainOf(line, run)), run);
+             }},
       Fusion{{{typeOf<stages::Gray>()}, {typeOf<stages::Threshold>()}},
              [](Line line, StageRun& run) {
-               find<stages::Threshold>(line).value().runOn(run.image(), find<stages::Gray>(line).value().rule(), run);
+               find<stages::Threshold>(line).value().runOn(
+                   run.image(), find<stages::Gray>(line).value().rule(), run);
              }}};
   return kFusions;
 }

@@ -25,8 +25,9 @@ void fuseBackward(const Recipe& recipe, std::vector<Demand>& demands, Step& step
     bool complete = true;
     for (auto link = fusion.line.rbegin() + 1; link != fusion.line.rend() && complete; ++link) {
       const int feeder = demands[stages.back()].feeder;
-      const bool fits = feeder >= 0 && recipe.stages[feeder].type == link->type && demands[feeder].runs &&
-                        demands[feeder].readers == 1 && demands[feeder].outputs == 1;
+      const bool fits = feeder >= 0 && recipe.stages[feeder].type == link->type &&
+                        demands[feeder].runs && demands[feeder].readers == 1 &&
+                        demands[feeder].outputs == 1;
       if (fits) stages.push_back(feeder);
       complete = fits || link->optional;
     }
@@ -41,7 +42,8 @@ void fuseBackward(const Recipe& recipe, std::vector<Demand>& demands, Step& step
 
 }  // namespace
 
-std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const IsCached& isCached, bool fuse) {
+std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const IsCached& isCached,
+                       bool fuse) {
   std::vector<Demand> demands(recipe.stages.size());
   const auto demand = [&](const Port& port) {
     const Port& origin = recipe.resolve(port);
@@ -60,8 +62,10 @@ std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const
     own.runs = own.outputs != 0 && !isCached(index, own.outputs);
     if (!own.runs) continue;
     const Stage& stage = recipe.stages[index];
-    if (const std::string problem = recipe.ownProblemOf(stage); !problem.empty()) throw UsageError(problem);
-    for (auto input = stage.inputs.rbegin(); input != stage.inputs.rend(); ++input) own.feeder = demand(*input);
+    if (const std::string problem = recipe.ownProblemOf(stage); !problem.empty())
+      throw UsageError(problem);
+    for (auto input = stage.inputs.rbegin(); input != stage.inputs.rend(); ++input)
+      own.feeder = demand(*input);
   }
 
   std::vector<Step> steps;

@@ -23,6 +23,7 @@ using IsCached = std::function<bool(int stage, unsigned outputs)>;
 
 /// The steps that produce the wanted outputs, in order. Stages are fused wherever nothing else
 /// needs what passes between them. Throws UsageError if a stage that is needed cannot run.
-std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const IsCached& isCached, bool fuse);
+std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const IsCached& isCached,
+                       bool fuse);
 
 }  // namespace limen

@@ -8,10 +8,13 @@ std::vector<ResultKey> resultKeys(const Recipe& recipe, std::uint64_t sourceId) 
   std::vector<ResultKey> keys;
   for (const Stage& stage : recipe.stages) {
     std::string description(stage.type->name);
-    for (const Setting& setting : stage.settings) description += setting ? fmt::format(" {}", *setting) : " auto";
+    for (const Setting& setting : stage.settings)
+      description += setting ? fmt::format(" {}", *setting) : " auto";
     for (const Port& input : stage.inputs) {
       const Port& origin = recipe.resolve(input);
-      description += fmt::format(" {}.{}", origin.isSource() ? sourceId : keys.at(recipe.indexOf(origin.stage)), origin.output);
+      description += fmt::format(
+          " {}.{}", origin.isSource() ? sourceId : keys.at(recipe.indexOf(origin.stage)),
+          origin.output);
     }
     keys.push_back(std::hash<std::string>()(description));
   }
@@ -30,7 +33,8 @@ void ResultCache::insert(ResultKey key, Result result) {
   std::size_t size = sizeof(StageResult);
   for (const Value& output : result->outputs) {
     size += output.image.bytes();
-    if (const auto* objects = std::get_if<Objects>(&output.detail)) size += objects->count * sizeof(ObjectStats);
+    if (const auto* objects = std::get_if<Objects>(&output.detail))
+      size += objects->count * sizeof(ObjectStats);
   }
   if (size > budget_) return;
   while (bytes_ + size > budget_) erase(entries_.back().key);

@@ -5,7 +5,9 @@ namespace {
 
 using vips::VImage;
 
-VImage bands(const VImage& picture, int first, int count) { return picture.extract_band(first, VImage::option()->set("n", count)); }
+VImage bands(const VImage& picture, int first, int count) {
+  return picture.extract_band(first, VImage::option()->set("n", count));
+}
 
 double whiteOf(const VImage& picture) {
   if (picture.format() == VIPS_FORMAT_UCHAR) return 255;
@@ -18,10 +20,14 @@ VImage roundedLike(const VImage& values, const VImage& original) {
 
 VImage rgbFromCmyk(const VImage& picture) {
   if (picture.get_typeof(VIPS_META_ICC_NAME) != 0) {
-    return picture.icc_transform("srgb", VImage::option()->set("embedded", true)->set("depth", picture.format() == VIPS_FORMAT_UCHAR ? 8 : 16));
+    return picture.icc_transform(
+        "srgb", VImage::option()
+                    ->set("embedded", true)
+                    ->set("depth", picture.format() == VIPS_FORMAT_UCHAR ? 8 : 16));
   }
   const double white = whiteOf(picture);
-  const VImage rgb = roundedLike((white - bands(picture, 0, 3)) * (white - picture[3]) / white, picture);
+  const VImage rgb =
+      roundedLike((white - bands(picture, 0, 3)) * (white - picture[3]) / white, picture);
   return picture.bands() > 4 ? rgb.bandjoin(picture[4]) : rgb;
 }
 
@@ -33,10 +39,12 @@ VImage asViewed(VImage picture) {
       picture.interpretation() == VIPS_INTERPRETATION_LABS) {
     picture = picture.colourspace(VIPS_INTERPRETATION_sRGB);
   }
-  if (picture.format() != VIPS_FORMAT_UCHAR && picture.format() != VIPS_FORMAT_USHORT && picture.format() != VIPS_FORMAT_FLOAT) {
+  if (picture.format() != VIPS_FORMAT_UCHAR && picture.format() != VIPS_FORMAT_USHORT &&
+      picture.format() != VIPS_FORMAT_FLOAT) {
     picture = picture.cast(VIPS_FORMAT_FLOAT);
   }
-  if (picture.interpretation() == VIPS_INTERPRETATION_CMYK && picture.bands() >= 4) picture = rgbFromCmyk(picture);
+  if (picture.interpretation() == VIPS_INTERPRETATION_CMYK && picture.bands() >= 4)
+    picture = rgbFromCmyk(picture);
 
   const int colours = picture.bands() < 3 ? 1 : 3;
   if (picture.bands() == colours) return picture;

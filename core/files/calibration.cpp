@@ -5,11 +5,15 @@
 
 namespace limen {
 
-std::optional<PixelSize> makePixelSize(double x, double y, std::string_view unit, std::string_view origin) {
+std::optional<PixelSize> makePixelSize(double x, double y, std::string_view unit,
+                                       std::string_view origin) {
   static const std::map<std::string_view, double> kMicrometres{
-      {"um", 1},   {"µm", 1},   {"μm", 1},   {"\\u00B5m", 1}, {"\xB5m", 1},     {"micron", 1}, {"microns", 1},
-      {"nm", 1e-3}, {"mm", 1e3}, {"cm", 1e4}, {"m", 1e6},      {"inch", 25400}, {"in", 25400}};
-  if (!(x > 0 && y > 0 && std::isfinite(x) && std::isfinite(y)) || unit.empty() || unit.starts_with("pixel")) return std::nullopt;
+      {"um", 1},     {"µm", 1},       {"μm", 1},    {"\\u00B5m", 1}, {"\xB5m", 1},
+      {"micron", 1}, {"microns", 1},  {"nm", 1e-3}, {"mm", 1e3},     {"cm", 1e4},
+      {"m", 1e6},    {"inch", 25400}, {"in", 25400}};
+  if (!(x > 0 && y > 0 && std::isfinite(x) && std::isfinite(y)) || unit.empty() ||
+      unit.starts_with("pixel"))
+    return std::nullopt;
   const auto known = kMicrometres.find(unit);
   if (known == kMicrometres.end()) return PixelSize{x, y, std::string(unit), std::string(origin)};
   // Files store sizes to about seven digits; further ones would only show the rounding.

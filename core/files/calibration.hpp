@@ -15,7 +15,8 @@ struct PixelSize {
 };
 
 /// Nothing unless both sizes are positive and finite.
-std::optional<PixelSize> makePixelSize(double x, double y, std::string_view unit, std::string_view origin);
+std::optional<PixelSize> makePixelSize(double x, double y, std::string_view unit,
+                                       std::string_view origin);
 
 /// Nothing for 72 and 96 dpi, which programs write when they do not know.
 std::optional<PixelSize> pixelSizeFromResolution(double xPerMillimetre, double yPerMillimetre);

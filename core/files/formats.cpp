@@ -18,7 +18,8 @@ std::optional<Format> formatOfHeader(std::string_view header) {
   };
   if (has(0, "\xFF\xD8\xFF")) return Format::Jpeg;
   if (has(0, "\x89PNG\r\n\x1A\n")) return Format::Png;
-  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv) || has(0, "II+\0"sv) || has(0, "MM\0+"sv)) return Format::Tiff;
+  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv) || has(0, "II+\0"sv) || has(0, "MM\0+"sv))
+    return Format::Tiff;
   if (has(0, "BM") && has(15, "\0\0\0"sv)) return Format::Bmp;
   if (has(0, "GIF87a") || has(0, "GIF89a")) return Format::Gif;
   if (has(0, "RIFF") && has(8, "WEBP")) return Format::WebP;
@@ -26,7 +27,8 @@ std::optional<Format> formatOfHeader(std::string_view header) {
   for (const std::string_view brand : {"ftyphei", "ftyphev", "ftypmif1", "ftypmsf1", "ftypavi"}) {
     if (has(4, brand)) return Format::Heif;
   }
-  if (header.size() > 2 && header[0] == 'P' && header[1] >= '1' && header[1] <= '6' && " \t\r\n"sv.find(header[2]) != std::string_view::npos) {
+  if (header.size() > 2 && header[0] == 'P' && header[1] >= '1' && header[1] <= '6' &&
+      " \t\r\n"sv.find(header[2]) != std::string_view::npos) {
     return Format::Pnm;
   }
   return std::nullopt;
@@ -35,21 +37,25 @@ std::optional<Format> formatOfHeader(std::string_view header) {
 }  // namespace
 
 std::span<const std::string_view> imageExtensions() {
-  static constexpr std::array kExtensions{".jpg"sv, ".jpeg"sv, ".png"sv, ".tif"sv, ".tiff"sv, ".bmp"sv, ".gif"sv, ".webp"sv,
-                                   ".pbm"sv, ".pgm"sv,  ".ppm"sv, ".pnm"sv, ".jp2"sv,  ".heic"sv, ".avif"sv};
+  static constexpr std::array kExtensions{".jpg"sv, ".jpeg"sv, ".png"sv,  ".tif"sv,  ".tiff"sv,
+                                          ".bmp"sv, ".gif"sv,  ".webp"sv, ".pbm"sv,  ".pgm"sv,
+                                          ".ppm"sv, ".pnm"sv,  ".jp2"sv,  ".heic"sv, ".avif"sv};
   return kExtensions;
 }
 
 std::optional<Format> formatOfFile(const std::filesystem::path& path) {
   constexpr std::size_t kHeaderBytes = 32;
   const std::string header = readStart(path, kHeaderBytes);
-  if (header.empty()) throw FileError("cannot read '" + path.string() + "': the file is empty. Save or copy it again");
+  if (header.empty())
+    throw FileError("cannot read '" + path.string() +
+                    "': the file is empty. Save or copy it again");
   return formatOfHeader(header);
 }
 
 bool seemsToBeImage(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  std::transform(extension.begin(), extension.end(), extension.begin(),
+                 [](unsigned char letter) { return std::tolower(letter); });
   if (std::count(imageExtensions().begin(), imageExtensions().end(), extension) > 0) return true;
   try {
     return formatOfFile(path).has_value();

@@ -11,12 +11,14 @@ namespace limen {
 
 enum class Format : std::uint8_t { Jpeg, Png, Tiff, Bmp, Gif, WebP, Pnm, Jpeg2000, Heif };
 
-constexpr std::string_view kFormatNames = "JPEG, PNG, TIFF, BMP, GIF, WebP, PNM, JPEG 2000, HEIF or AVIF";
+constexpr std::string_view kFormatNames =
+    "JPEG, PNG, TIFF, BMP, GIF, WebP, PNM, JPEG 2000, HEIF or AVIF";
 
 /// The usual ones, such as ".png".
 std::span<const std::string_view> imageExtensions();
 
-/// By content alone; nothing if it is none of them. Throws FileError if the file cannot be read or is empty.
+/// By content alone; nothing if it is none of them. Throws FileError if the file cannot be read or
+/// is empty.
 std::optional<Format> formatOfFile(const std::filesystem::path& path);
 
 /// Whether a folder's entry should count as an image: by content, or by a name that claims so, in

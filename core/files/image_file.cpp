@@ -30,14 +30,17 @@ auto naming(const std::filesystem::path& path, Work work) {
   throw FileError(fmt::format("cannot read '{}': {}", path.string(), cause));
 }
 
-int intField(const VImage& picture, const char* name, int fallback) { return picture.get_typeof(name) != 0 ? picture.get_int(name) : fallback; }
+int intField(const VImage& picture, const char* name, int fallback) {
+  return picture.get_typeof(name) != 0 ? picture.get_int(name) : fallback;
+}
 
 }  // namespace
 
 class ImageFile::Decoder {
  public:
   Decoder(const std::filesystem::path& path, std::optional<Format> format) : path_(path) {
-    if (!format) throw FileError(fmt::format("it is not an image that Limen reads. Use {}", kFormatNames));
+    if (!format)
+      throw FileError(fmt::format("it is not an image that Limen reads. Use {}", kFormatNames));
     startVips();
     format_ = *format;
     if (format_ == Format::Tiff) {
@@ -51,12 +54,15 @@ class ImageFile::Decoder {
 
   /// The picture is computed only when its pixels are asked for.
   VImage open(int index, bool headerOnly, PageInfo& info) {
-    if (index < 0 || index >= pageCount_) throw FileError(fmt::format("it has no page {}", index + 1));
+    if (index < 0 || index >= pageCount_)
+      throw FileError(fmt::format("it has no page {}", index + 1));
     VImage picture = tiff_ ? openTiff(*tiff_, index, headerOnly, info) : loadForTurning(index);
     if (!tiff_) info.pixelSize = resolutionOf(picture);
-    if (const int greatest = greatestPnmValue(picture); greatest < 255) picture = (picture * (255.0 / greatest)).rint().cast(VIPS_FORMAT_UCHAR);
+    if (const int greatest = greatestPnmValue(picture); greatest < 255)
+      picture = (picture * (255.0 / greatest)).rint().cast(VIPS_FORMAT_UCHAR);
     constexpr int kFirstTransposing = 5;
-    if (info.pixelSize && intField(picture, VIPS_META_ORIENTATION, 1) >= kFirstTransposing) std::swap(info.pixelSize->x, info.pixelSize->y);
+    if (info.pixelSize && intField(picture, VIPS_META_ORIENTATION, 1) >= kFirstTransposing)
+      std::swap(info.pixelSize->x, info.pixelSize->y);
 
     picture = asViewed(picture);
     info.size = {picture.width(), picture.height()};
@@ -71,7 +77,8 @@ class ImageFile::Decoder {
     }
     if (format_ != Format::Png) return std::nullopt;
     const VImage picture = load(0, VIPS_ACCESS_SEQUENTIAL);
-    const std::unique_ptr<gchar*, decltype(&g_strfreev)> fields(vips_image_get_fields(picture.get_image()), g_strfreev);
+    const std::unique_ptr<gchar*, decltype(&g_strfreev)> fields(
+        vips_image_get_fields(picture.get_image()), g_strfreev);
     for (gchar** field = fields.get(); *field != nullptr; ++field) {
       if (std::string_view(*field).ends_with(kRecipeKeyword)) return picture.get_string(*field);
     }
@@ -79,52 +86,70 @@ class ImageFile::Decoder {
   }
 
  private:
-  bool hasPages() const { return format_ == Format::Tiff || format_ == Format::Gif || format_ == Format::WebP || format_ == Format::Heif; }
+  bool hasPages() const {
+    return format_ == Format::Tiff || format_ == Format::Gif || format_ == Format::WebP ||
+           format_ == Format::Heif;
+  }
 
   /// Each format goes to its own loader by name, so that no other loader ever sees a file.
   VImage load(int page, VipsAccess access) {
-    constexpr std::array kLoaders{"jpegload_source", "pngload_source", "tiffload_source", "magickload_buffer", "gifload_source",
-                                  "webpload_source", "ppmload_source", "jp2kload_source", "heifload_source"};
+    constexpr std::array kLoaders{"jpegload_source",   "pngload_source",  "tiffload_source",
+                                  "magickload_buffer", "gifload_source",  "webpload_source",
+                                  "ppmload_source",    "jp2kload_source", "heifload_source"};
     const char* loader = kLoaders.at(static_cast<std::size_t>(format_));
-    if (vips_type_find("VipsOperation", loader) == 0) throw FileError("the installed libvips cannot read its format. Save it as PNG or TIFF");
+    if (vips_type_find("VipsOperation", loader) == 0)
+      throw FileError("the installed libvips cannot read its format. Save it as PNG or TIFF");
     const vips::VSource source = vips::VSource::new_from_file(path_.c_str());
     const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> bytes(
-        format_ == Format::Bmp ? VIPS_AREA(vips_source_map_blob(source.get_source())) : nullptr, vips_area_unref);
+        format_ == Format::Bmp ? VIPS_AREA(vips_source_map_blob(source.get_source())) : nullptr,
+        vips_area_unref);
     if (format_ == Format::Bmp && !bytes) throw vips::VError();
 
     VImage picture;
-    vips::VOption* options = VImage::option()->set("out", &picture)->set("access", access)->set("memory", access == VIPS_ACCESS_RANDOM)->set("fail_on", VIPS_FAIL_ON_ERROR);
+    vips::VOption* options = VImage::option()
+                                 ->set("out", &picture)
+                                 ->set("access", access)
+                                 ->set("memory", access == VIPS_ACCESS_RANDOM)
+                                 ->set("fail_on", VIPS_FAIL_ON_ERROR);
     if (hasPages()) options->set("page", page);
-    VImage::call(loader, bytes ? options->set("buffer", reinterpret_cast<VipsBlob*>(bytes.get())) : options->set("source", source));
+    VImage::call(loader, bytes ? options->set("buffer", reinterpret_cast<VipsBlob*>(bytes.get()))
+                               : options->set("source", source));
     return picture;
   }
 
   /// Streams the file unless its orientation needs rows out of order.
   VImage loadForTurning(int page) {
     const VImage picture = load(page, VIPS_ACCESS_SEQUENTIAL);
-    return intField(picture, VIPS_META_ORIENTATION, 1) == 1 ? picture : load(page, VIPS_ACCESS_RANDOM);
+    return intField(picture, VIPS_META_ORIENTATION, 1) == 1 ? picture
+                                                            : load(page, VIPS_ACCESS_RANDOM);
   }
 
   VImage openTiff(ScientificTiff& tiff, int index, bool headerOnly, PageInfo& info) {
     const ScientificTiff::Page page = tiff.page(index);
     info.pixelSize = page.pixelSize;
-    VImage picture = page.raw ? tiff.readSamples(index, headerOnly) : loadForTurning(page.directory);
+    VImage picture =
+        page.raw ? tiff.readSamples(index, headerOnly) : loadForTurning(page.directory);
     if (const int unused = page.channels - page.usedChannels; unused > 0) {
       picture = picture.extract_band(0, VImage::option()->set("n", picture.bands() - unused));
-      info.notices.push_back(fmt::format("The last {} of the file's {} channels are neither colour nor alpha, and are not used.", unused, page.channels));
+      info.notices.push_back(fmt::format(
+          "The last {} of the file's {} channels are neither colour nor alpha, and are not used.",
+          unused, page.channels));
     }
     return page.offset != 0 ? picture - page.offset : picture;
   }
 
   std::optional<PixelSize> resolutionOf(const VImage& picture) const {
     // Without a unit, a JPEG's density is only an aspect ratio.
-    const bool stated = format_ == Format::Png || format_ == Format::Bmp || picture.get_typeof(VIPS_META_RESOLUTION_UNIT) != 0;
+    const bool stated = format_ == Format::Png || format_ == Format::Bmp ||
+                        picture.get_typeof(VIPS_META_RESOLUTION_UNIT) != 0;
     return stated ? pixelSizeFromResolution(picture.xres(), picture.yres()) : std::nullopt;
   }
 
   static int greatestPnmValue(const VImage& picture) {
     constexpr const char* kField = "ppm-max-value";
-    return picture.get_typeof(kField) != 0 && picture.get_double(kField) >= 1 ? static_cast<int>(picture.get_double(kField)) : 255;
+    return picture.get_typeof(kField) != 0 && picture.get_double(kField) >= 1
+               ? static_cast<int>(picture.get_double(kField))
+               : 255;
   }
 
   std::filesystem::path path_;
@@ -150,7 +175,8 @@ PageInfo ImageFile::info(int page) {
 
 Page ImageFile::read(int page) {
   Page result;
-  result.image = naming(path_, [&] { return imageFromVips(decoder_->open(page, false, result.info)); });
+  result.image =
+      naming(path_, [&] { return imageFromVips(decoder_->open(page, false, result.info)); });
   return result;
 }
 

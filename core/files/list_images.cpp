@@ -37,10 +37,15 @@ std::vector<fs::path> imagesIn(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
     std::error_code ignored;
-    if (!name.starts_with('.') && !entry.is_directory(ignored) && seemsToBeImage(entry.path())) found.emplace_back(naturalKey(name), entry.path());
+    if (!name.starts_with('.') && !entry.is_directory(ignored) && seemsToBeImage(entry.path()))
+      found.emplace_back(naturalKey(name), entry.path());
   }
-  if (error) throw FileError(fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
-  if (found.empty()) throw FileError(fmt::format("the folder '{}' holds no images. Limen reads {}", folder.string(), kFormatNames));
+  if (error)
+    throw FileError(
+        fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
+  if (found.empty())
+    throw FileError(fmt::format("the folder '{}' holds no images. Limen reads {}", folder.string(),
+                                kFormatNames));
   std::sort(found.begin(), found.end());
   std::vector<fs::path> images;
   images.reserve(found.size());

@@ -17,7 +17,9 @@ Recipe readRecipe(const std::filesystem::path& path) {
   try {
     if (!formatOfFile(path)) return recipeFromJson(readStart(path, kMaxRecipeBytes + 1));
     if (const auto json = ImageFile(path).embeddedRecipe()) return recipeFromJson(*json);
-    throw UsageError("this image carries no recipe. Name a built-in recipe, a .limen file or an image that Limen wrote");
+    throw UsageError(
+        "this image carries no recipe. Name a built-in recipe, a .limen file or an image that "
+        "Limen wrote");
   } catch (const FileError& error) {
     throw UsageError(error.what());
   } catch (const UsageError& error) {
@@ -27,9 +29,12 @@ Recipe readRecipe(const std::filesystem::path& path) {
 
 Recipe findRecipe(const std::string& nameOrPath) {
   const auto builtins = builtinRecipes();
-  const bool builtin = std::any_of(builtins.begin(), builtins.end(), [&](const BuiltinRecipe& recipe) { return recipe.name == nameOrPath; });
+  const bool builtin =
+      std::any_of(builtins.begin(), builtins.end(),
+                  [&](const BuiltinRecipe& recipe) { return recipe.name == nameOrPath; });
   std::error_code ignored;
-  const bool meantAsFile = nameOrPath.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(nameOrPath, ignored);
+  const bool meantAsFile = nameOrPath.find_first_of("./") != std::string::npos ||
+                           std::filesystem::is_regular_file(nameOrPath, ignored);
   return !builtin && meantAsFile ? readRecipe(nameOrPath) : builtinRecipe(nameOrPath);
 }
 

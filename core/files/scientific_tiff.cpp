@@ -28,7 +28,8 @@ struct Layout {
         channels(tag<std::uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL)),
         sampleFormat(tag<std::uint16_t>(file, TIFFTAG_SAMPLEFORMAT)),
         photometric(tag<std::uint16_t>(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)),
-        planes(tag<std::uint16_t>(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels : 1) {}
+        planes(tag<std::uint16_t>(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? channels
+                                                                                       : 1) {}
 
   bool packed() const { return bits > 8 && bits < 16; }
   std::size_t sampleBytes() const { return (bits + 7) / 8; }
@@ -44,7 +45,8 @@ struct Layout {
     } else if (bits == 32) {
       return isSigned ? VIPS_FORMAT_INT : VIPS_FORMAT_UINT;
     }
-    throw FileError(fmt::format("its {}-bit samples are not supported. Save it as 8, 16 or 32 bit", bits));
+    throw FileError(
+        fmt::format("its {}-bit samples are not supported. Save it as 8, 16 or 32 bit", bits));
   }
 
   std::size_t width;
@@ -56,15 +58,21 @@ struct Layout {
   std::size_t planes;
 };
 
+bool isOldJpeg(TIFF* file) {
+  return tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG;
+}
+
 /// Copies sample `index` of a decoded row. Packed samples run from the highest bit down.
-void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index, std::uint8_t* to) {
+void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index,
+                std::uint8_t* to) {
   if (!layout.packed()) {
     std::memcpy(to, row + index * layout.sampleBytes(), layout.sampleBytes());
     return;
   }
   const std::size_t bit = index * layout.bits;
   const std::uint32_t window = row[bit / 8] << 16 | row[bit / 8 + 1] << 8 | row[bit / 8 + 2];
-  const auto value = static_cast<std::uint16_t>(window >> (24 - layout.bits - bit % 8) & ((1U << layout.bits) - 1));
+  const auto value = static_cast<std::uint16_t>(window >> (24 - layout.bits - bit % 8) &
+                                                ((1U << layout.bits) - 1));
   std::memcpy(to, &value, sizeof value);
 }
 
@@ -72,7 +80,8 @@ void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index
 bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
   const bool tiled = TIFFIsTiled(file) != 0;
   const std::size_t blockWidth = tiled ? tag<std::uint32_t>(file, TIFFTAG_TILEWIDTH) : layout.width;
-  const std::size_t blockHeight = tag<std::uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+  const std::size_t blockHeight =
+      tag<std::uint32_t>(file, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const std::size_t rowBytes = tiled ? TIFFTileRowSize(file) : TIFFScanlineSize(file);
   const tmsize_t blockBytes = tiled ? TIFFTileSize(file) : TIFFStripSize(file);
   if (blockBytes <= 0) return false;
@@ -82,11 +91,15 @@ bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
   for (std::size_t plane = 0; plane < layout.planes; ++plane) {
     for (std::size_t top = 0; top < layout.height; top += blockHeight) {
       for (std::size_t left = 0; left < layout.width; left += blockWidth) {
-        if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file, number++, block.data(), blockBytes) < 0) return false;
+        if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file, number++, block.data(),
+                                                                 blockBytes) < 0)
+          return false;
         for (std::size_t y = top; y < std::min(top + blockHeight, layout.height); ++y) {
-          std::uint8_t* to = samples + ((y * layout.width + left) * layout.channels + plane) * layout.sampleBytes();
+          std::uint8_t* to = samples + ((y * layout.width + left) * layout.channels + plane) *
+                                           layout.sampleBytes();
           for (std::size_t i = 0; i < std::min(blockWidth, layout.width - left) * inBlock; ++i) {
-            copySample(layout, block.data() + (y - top) * rowBytes, i, to + i * layout.planes * layout.sampleBytes());
+            copySample(layout, block.data() + (y - top) * rowBytes, i,
+                       to + i * layout.planes * layout.sampleBytes());
           }
         }
       }
@@ -100,22 +113,26 @@ bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
 void ScientificTiff::Close::operator()(tiff* file) const { TIFFClose(file); }
 
 ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path) {
-  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-  const TIFFErrorHandlerExtR remember = [](TIFF*, void* error, const char*, const char* format, va_list arguments) {
+  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+      TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+  const TIFFErrorHandlerExtR remember = [](TIFF*, void* error, const char*, const char* format,
+                                           va_list arguments) {
     std::array<char, 256> text{};
     g_vsnprintf(text.data(), text.size(), format, arguments);
     *static_cast<std::string*>(error) = text.data();
     return 1;
   };
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), remember, &error_);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+  TIFFOpenOptionsSetWarningHandlerExtR(
+      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
   // "m": a mapped file that shrinks while it is read would crash the program.
   file_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
   if (!file_) fail();
 
   TIFF* file = file_.get();
   for (int number = 0;; ++number) {
-    const bool preview = (tag<std::uint32_t>(file, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+    const bool preview = (tag<std::uint32_t>(file, TIFFTAG_SUBFILETYPE) &
+                          (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
     const bool last = TIFFLastDirectory(file) != 0;
     if (!preview || (last && directories_.empty())) {
       if (directories_.empty()) description_ = tag<const char*>(file, TIFFTAG_IMAGEDESCRIPTION, "");
@@ -132,12 +149,16 @@ ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path) 
     // Other programs copy the description when they save one slice, so the size must bear it out.
     const std::uint64_t pageBytes = TIFFScanlineSize64(file) * Layout(file).height;
     const std::uint64_t available = std::filesystem::file_size(path) - TIFFGetStrileOffset(file, 0);
-    oneDirectoryStack_ = tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE && available >= 2 * pageBytes;
-    if (oneDirectoryStack_ && available / imageJ_->images < pageBytes) throw FileError("the stack is cut off. Copy or save it again");
+    oneDirectoryStack_ = tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                         available >= 2 * pageBytes;
+    if (oneDirectoryStack_ && available / imageJ_->images < pageBytes)
+      throw FileError("the stack is cut off. Copy or save it again");
   }
 }
 
-int ScientificTiff::pageCount() const { return oneDirectoryStack_ ? imageJ_.value().images : static_cast<int>(directories_.size()); }
+int ScientificTiff::pageCount() const {
+  return oneDirectoryStack_ ? imageJ_.value().images : static_cast<int>(directories_.size());
+}
 
 ScientificTiff::Page ScientificTiff::page(int index) {
   select(index);
@@ -146,21 +167,25 @@ ScientificTiff::Page ScientificTiff::page(int index) {
   Page page;
   page.directory = directories_[oneDirectoryStack_ ? 0 : index].number;
   // In ImageJ a palette only colours the display.
-  const bool indexIsValue = imageJ_ && layout.photometric == PHOTOMETRIC_PALETTE && layout.bits >= 8;
-  page.raw = layout.packed() || layout.bits == 64 || oneDirectoryStack_ || indexIsValue;
+  const bool indexIsValue =
+      imageJ_ && layout.photometric == PHOTOMETRIC_PALETTE && layout.bits >= 8;
+  page.raw =
+      isOldJpeg(file) || layout.packed() || layout.bits == 64 || oneDirectoryStack_ || indexIsValue;
   page.offset = imageJ_ && layout.bits == 16 ? imageJ_->offset : 0;
 
   std::uint16_t extras = 0;
   const std::uint16_t* kinds = nullptr;
   TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
   page.channels = static_cast<int>(layout.channels);
-  page.usedChannels = page.channels - extras + (extras > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED ? 1 : 0);
+  page.usedChannels =
+      page.channels - extras + (extras > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED ? 1 : 0);
 
   const double across = tag<float>(file, TIFFTAG_XRESOLUTION);
   const double down = tag<float>(file, TIFFTAG_YRESOLUTION, static_cast<float>(across));
   const int unit = tag<std::uint16_t>(file, TIFFTAG_RESOLUTIONUNIT);
   page.pixelSize = omeSize_;
-  if (!page.pixelSize && imageJ_) page.pixelSize = makePixelSize(1 / across, 1 / down, imageJ_->unit, "ImageJ");
+  if (!page.pixelSize && imageJ_)
+    page.pixelSize = makePixelSize(1 / across, 1 / down, imageJ_->unit, "ImageJ");
   if (!page.pixelSize && unit != RESUNIT_NONE) {
     const double millimetres = unit == RESUNIT_CENTIMETER ? 10 : 25.4;
     page.pixelSize = pixelSizeFromResolution(across / millimetres, down / millimetres);
@@ -173,11 +198,14 @@ vips::VImage ScientificTiff::readSamples(int index, bool headerOnly) {
   TIFF* file = file_.get();
   const Layout layout(file);
   vips::VImage image(vips_image_new_memory());
-  vips_image_init_fields(image.get_image(), static_cast<int>(layout.width), static_cast<int>(layout.height), static_cast<int>(layout.channels),
-                         layout.format(), VIPS_CODING_NONE, VIPS_INTERPRETATION_MULTIBAND, 1, 1);
-  vips_image_set_int(image.get_image(), VIPS_META_ORIENTATION, tag<std::uint16_t>(file, TIFFTAG_ORIENTATION));
+  vips_image_init_fields(image.get_image(), static_cast<int>(layout.width),
+                         static_cast<int>(layout.height),
+                         isOldJpeg(file) ? 4 : static_cast<int>(layout.channels), layout.format(),
+                         VIPS_CODING_NONE, VIPS_INTERPRETATION_MULTIBAND, 1, 1);
+  vips_image_set_int(image.get_image(), VIPS_META_ORIENTATION,
+                     tag<std::uint16_t>(file, TIFFTAG_ORIENTATION));
   if (headerOnly) {
-    image = image.new_from_image(std::vector<double>(layout.channels)).copy();
+    image = image.new_from_image(std::vector<double>(image.bands())).copy();
     image.set(VIPS_META_ORIENTATION, tag<std::uint16_t>(file, TIFFTAG_ORIENTATION));
     return image;
   }
@@ -190,16 +218,24 @@ vips::VImage ScientificTiff::readSamples(int index, bool headerOnly) {
     stream.seekg(static_cast<std::streamoff>(TIFFGetStrileOffset(file, 0)) + index * bytes);
     if (!stream.read(reinterpret_cast<char*>(samples), bytes)) fail();
     if (TIFFIsByteSwapped(file) != 0) image = image.byteswap();
+  } else if (isOldJpeg(file)) {
+    // As stored, since it is turned later with every other picture.
+    const auto orientation = tag<std::uint16_t>(file, TIFFTAG_ORIENTATION);
+    if (TIFFReadRGBAImageOriented(file, layout.width, layout.height,
+                                  reinterpret_cast<std::uint32_t*>(samples), orientation, 1) == 0)
+      fail();
   } else if (!decode(file, layout, samples)) {
     fail();
   }
-  if (layout.photometric != PHOTOMETRIC_MINISWHITE || layout.sampleFormat != SAMPLEFORMAT_UINT) return image;
+  if (layout.photometric != PHOTOMETRIC_MINISWHITE || layout.sampleFormat != SAMPLEFORMAT_UINT)
+    return image;
   return (std::ldexp(1, static_cast<int>(layout.bits)) - 1 - image).cast(layout.format());
 }
 
 void ScientificTiff::select(int index) {
   const std::uint64_t offset = directories_.at(oneDirectoryStack_ ? 0 : index).offset;
-  if (offset != TIFFCurrentDirOffset(file_.get()) && TIFFSetSubDirectory(file_.get(), offset) == 0) fail();
+  if (offset != TIFFCurrentDirOffset(file_.get()) && TIFFSetSubDirectory(file_.get(), offset) == 0)
+    fail();
 }
 
 void ScientificTiff::fail() const { throw FileError(damaged(error_)); }

@@ -14,8 +14,9 @@ struct tiff;
 
 namespace limen {
 
-/// What libvips misses in a TIFF: which directories are pages, packed and float64 samples,
-/// ImageJ's conventions, and which extra channels are alpha. Throws FileError with a bare cause.
+/// What libvips misses in a TIFF: which directories are pages, packed, float64 and old JPEG
+/// samples, ImageJ's conventions, and which extra channels are alpha. Throws FileError with a bare
+/// cause.
 class ScientificTiff {
  public:
   struct Page {

@@ -30,14 +30,17 @@ std::optional<ImageJDescription> ImageJDescription::parse(std::string_view descr
     if (equals != std::string::npos) fields[line.substr(0, equals)] = line.substr(equals + 1);
   }
   constexpr double kSignedOffset = 32768;
-  const bool isSigned = fields["cf"] == "0" && numberIn(fields["c0"], 0.0) == -kSignedOffset && numberIn(fields["c1"], 0.0) == 1;
-  return ImageJDescription{std::max(numberIn(fields["images"], 1), 1), fields["unit"], isSigned ? kSignedOffset : 0};
+  const bool isSigned = fields["cf"] == "0" && numberIn(fields["c0"], 0.0) == -kSignedOffset &&
+                        numberIn(fields["c1"], 0.0) == 1;
+  return ImageJDescription{std::max(numberIn(fields["images"], 1), 1), fields["unit"],
+                           isSigned ? kSignedOffset : 0};
 }
 
 std::optional<PixelSize> omePixelSize(std::string_view description) {
   if (description.find("OME") == std::string_view::npos) return std::nullopt;
   GMarkupParser parser{};
-  parser.start_element = [](GMarkupParseContext*, const gchar* element, const gchar** names, const gchar** values, gpointer data, GError**) {
+  parser.start_element = [](GMarkupParseContext*, const gchar* element, const gchar** names,
+                            const gchar** values, gpointer data, GError**) {
     auto& found = *static_cast<Fields*>(data);
     const std::string_view name(element);
     if (!found.empty() || (name != "Pixels" && !name.ends_with(":Pixels"))) return;
@@ -45,8 +48,10 @@ std::optional<PixelSize> omePixelSize(std::string_view description) {
   };
   Fields pixels;
   const std::unique_ptr<GMarkupParseContext, decltype(&g_markup_parse_context_free)> context(
-      g_markup_parse_context_new(&parser, GMarkupParseFlags{}, &pixels, nullptr), g_markup_parse_context_free);
-  g_markup_parse_context_parse(context.get(), description.data(), static_cast<gssize>(description.size()), nullptr);
+      g_markup_parse_context_new(&parser, GMarkupParseFlags{}, &pixels, nullptr),
+      g_markup_parse_context_free);
+  g_markup_parse_context_parse(context.get(), description.data(),
+                               static_cast<gssize>(description.size()), nullptr);
 
   const auto along = [&](const std::string& axis) {
     const double size = numberIn(pixels["PhysicalSize" + axis], 0.0);

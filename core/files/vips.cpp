@@ -38,14 +38,18 @@ std::string takeVipsError() {
   std::string_view first(all.get());
   first = first.substr(0, first.find('\n'));
   // Lines read "function: cause".
-  if (const std::size_t colon = first.find(": "); colon != std::string_view::npos) first.remove_prefix(colon + 2);
+  if (const std::size_t colon = first.find(": "); colon != std::string_view::npos)
+    first.remove_prefix(colon + 2);
   return std::string(first);
 }
 
 vips::VImage wrapForVips(const Image& image) {
-  VipsInterpretation meaning = image.channels == 3 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
-  if (image.type == PixelType::U16) meaning = image.channels == 3 ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
-  return vips::VImage::new_from_memory(image.data, image.bytes(), image.paddedWidth(), image.height, image.channels, formatOf(image.type))
+  VipsInterpretation meaning =
+      image.channels == 3 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
+  if (image.type == PixelType::U16)
+    meaning = image.channels == 3 ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
+  return vips::VImage::new_from_memory(image.data, image.bytes(), image.paddedWidth(), image.height,
+                                       image.channels, formatOf(image.type))
       .extract_area(0, 0, image.width, image.height)
       .copy(vips::VImage::option()->set("interpretation", meaning));
 }
@@ -56,7 +60,8 @@ PixelType pixelTypeOf(const vips::VImage& picture) {
 }
 
 Image imageFromVips(const vips::VImage& picture) {
-  Image image = Image::onHost({picture.width(), picture.height()}, pixelTypeOf(picture), picture.bands());
+  Image image =
+      Image::onHost({picture.width(), picture.height()}, pixelTypeOf(picture), picture.bands());
   const VipsRegionWrite copyRows = [](VipsRegion* region, VipsRect* area, void* target) {
     const auto& to = *static_cast<const Image*>(target);
     for (int y = area->top; y < area->top + area->height; ++y) {

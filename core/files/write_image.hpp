@@ -30,7 +30,8 @@ struct Output {
   OutputFormat format;
   Provenance provenance;
 
-  static Output of(const Value& value, Backend& backend, OutputFormat preferred, Provenance provenance);
+  static Output of(const Value& value, Backend& backend, OutputFormat preferred,
+                   Provenance provenance);
 
   /// Atomically. Throws FileError.
   void write(const std::filesystem::path& path) const;

@@ -11,13 +11,16 @@ namespace limen {
 namespace {
 
 template <class Items, class Key>
-std::size_t indexByKey(const Items& items, Key key, std::string_view wanted, std::string_view owner, std::string_view what) {
-  const auto found = std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.*key == wanted; });
+std::size_t indexByKey(const Items& items, Key key, std::string_view wanted, std::string_view owner,
+                       std::string_view what) {
+  const auto found = std::find_if(items.begin(), items.end(),
+                                  [&](const auto& item) { return item.*key == wanted; });
   if (found != items.end()) return found - items.begin();
   std::vector<std::string_view> known;
   known.reserve(items.size());
   for (const auto& item : items) known.emplace_back(item.*key);
-  throwUnknown(owner.empty() ? std::string(what) : fmt::format("{} {}", owner, what), wanted, known);
+  throwUnknown(owner.empty() ? std::string(what) : fmt::format("{} {}", owner, what), wanted,
+               known);
 }
 
 }  // namespace
@@ -43,20 +46,26 @@ int Recipe::indexOf(std::string_view id) const {
 }
 
 const Stage* Recipe::find(std::string_view id) const {
-  const auto found = std::find_if(stages.begin(), stages.end(), [id](const Stage& each) { return each.id == id; });
+  const auto found =
+      std::find_if(stages.begin(), stages.end(), [id](const Stage& each) { return each.id == id; });
   return found == stages.end() ? nullptr : &*found;
 }
 
-Stage& Recipe::stage(std::string_view id) { return stages[indexByKey(stages, &Stage::id, id, {}, "stage")]; }
+Stage& Recipe::stage(std::string_view id) {
+  return stages[indexByKey(stages, &Stage::id, id, {}, "stage")];
+}
 
-const Stage& Recipe::stage(std::string_view id) const { return stages[indexByKey(stages, &Stage::id, id, {}, "stage")]; }
+const Stage& Recipe::stage(std::string_view id) const {
+  return stages[indexByKey(stages, &Stage::id, id, {}, "stage")];
+}
 
 Port Recipe::portNamed(std::string_view portName) const {
   if (portName == kSourceId) return {};
   const std::size_t dot = portName.find('.');
   const Stage& owner = stage(portName.substr(0, dot));
   if (dot == std::string_view::npos) return {owner.id};
-  return {owner.id, static_cast<int>(indexByKey(owner.type->outputs, &OutputPort::key, portName.substr(dot + 1), owner.id, "output"))};
+  return {owner.id, static_cast<int>(indexByKey(owner.type->outputs, &OutputPort::key,
+                                                portName.substr(dot + 1), owner.id, "output"))};
 }
 
 std::vector<Port> Recipe::portsNamed(const std::vector<std::string>& names) const {
@@ -87,20 +96,23 @@ std::string Recipe::nameOf(const Port& port) const {
 
 const Port& Recipe::resolve(const Port& port) const {
   const Port* current = &port;
-  while (!current->isSource() && stage(current->stage).bypassed) current = &stage(current->stage).inputs.front();
+  while (!current->isSource() && stage(current->stage).bypassed)
+    current = &stage(current->stage).inputs.front();
   return *current;
 }
 
 Kind Recipe::kindOf(const Port& port) const {
   const Port& origin = resolve(port);
-  return origin.isSource() ? Kind::Source : stage(origin.stage).type->outputs.at(origin.output).kind;
+  return origin.isSource() ? Kind::Source
+                           : stage(origin.stage).type->outputs.at(origin.output).kind;
 }
 
 void Recipe::set(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::size_t dot = assignment.find('.');
   if (equals == std::string_view::npos || dot > equals) {
-    throw UsageError(fmt::format("'{}' is not a setting: write STAGE.PARAMETER=VALUE, such as blur.sigma=2", assignment));
+    throw UsageError(fmt::format(
+        "'{}' is not a setting: write STAGE.PARAMETER=VALUE, such as blur.sigma=2", assignment));
   }
   Stage& target = stage(assignment.substr(0, dot));
   const std::size_t index = target.parameterIndex(assignment.substr(dot + 1, equals - dot - 1));
@@ -113,10 +125,13 @@ std::string Recipe::ownProblemOf(const Stage& stage) const {
     const InputPort& input = stage.type->inputs[i];
     const Kind given = kindOf(stage.inputs[i]);
     if (input.accepts(given)) continue;
-    return fmt::format("{} takes the {} of an earlier stage, not the {} from '{}': connect another input", stage.id,
-                       limen::nameOf(input.kinds.front()), limen::nameOf(given), nameOf(resolve(stage.inputs[i])));
+    return fmt::format(
+        "{} takes the {} of an earlier stage, not the {} from '{}': connect another input",
+        stage.id, limen::nameOf(input.kinds.front()), limen::nameOf(given),
+        nameOf(resolve(stage.inputs[i])));
   }
-  return stage.type->conflict != nullptr ? stage.type->conflict(stage.settings, stage.id) : std::string();
+  return stage.type->conflict != nullptr ? stage.type->conflict(stage.settings, stage.id)
+                                         : std::string();
 }
 
 std::vector<std::string> Recipe::problems() const {

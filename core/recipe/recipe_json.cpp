@@ -20,10 +20,13 @@ Json settingToJson(const Parameter& parameter, Setting setting) {
   return Json::accept(text) ? Json::parse(text) : Json(text);
 }
 
-void allowOnly(const Json& object, std::string_view what, const std::vector<std::string_view>& keys) {
-  if (!object.is_object()) throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
+void allowOnly(const Json& object, std::string_view what,
+               const std::vector<std::string_view>& keys) {
+  if (!object.is_object())
+    throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
   for (const auto& item : object.items()) {
-    if (std::find(keys.begin(), keys.end(), item.key()) == keys.end()) throwUnknown(fmt::format("{} field", what), item.key(), keys);
+    if (std::find(keys.begin(), keys.end(), item.key()) == keys.end())
+      throwUnknown(fmt::format("{} field", what), item.key(), keys);
   }
 }
 
@@ -31,7 +34,8 @@ void allowOnly(const Json& object, std::string_view what, const std::vector<std:
 Json field(const Json& object, const char* key, Json fallback) {
   if (!object.contains(key)) return fallback;
   if (object[key].type() != fallback.type()) {
-    throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(), object[key].type_name()));
+    throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
+                                 object[key].type_name()));
   }
   return object[key];
 }
@@ -47,10 +51,14 @@ std::vector<std::string> names(const Json& object, const char* key, const Json& 
 /// Ids become parts of file names and of settings, so they are kept plain.
 void checkId(const std::string& id, const Recipe& earlier) {
   constexpr std::size_t kLongest = 64;
-  const bool plain = !id.empty() && id.size() <= kLongest && std::all_of(id.begin(), id.end(), [](unsigned char letter) {
-    return letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_');
-  });
-  if (!plain) throw UsageError(fmt::format("'{}' cannot be a stage id: use up to {} letters, digits, - and _", id, kLongest));
+  const bool plain =
+      !id.empty() && id.size() <= kLongest &&
+      std::all_of(id.begin(), id.end(), [](unsigned char letter) {
+        return letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_');
+      });
+  if (!plain)
+    throw UsageError(fmt::format("'{}' cannot be a stage id: use up to {} letters, digits, - and _",
+                                 id, kLongest));
   if (id == kSourceId || id == "all" || earlier.find(id) != nullptr) {
     throw UsageError(fmt::format("the stage id '{}' is taken: give the stage another \"id\"", id));
   }
@@ -58,28 +66,34 @@ void checkId(const std::string& id, const Recipe& earlier) {
 
 Stage stageFromJson(const Json& json, const Recipe& earlier) {
   allowOnly(json, "stage", {"id", "type", "label", "bypassed", "inputs", "params"});
-  if (!json.contains("type")) throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
+  if (!json.contains("type"))
+    throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
   const StageType& type = stageTypeNamed(field(json, "type", "").get<std::string>());
   Stage stage = Stage::of(type, field(json, "id", type.name));
   checkId(stage.id, earlier);
   stage.label = field(json, "label", "");
   stage.bypassed = field(json, "bypassed", false);
 
-  const std::vector<std::string> inputs = names(json, "inputs", Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
+  const std::vector<std::string> inputs = names(
+      json, "inputs", Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
   if (inputs.size() != type.inputs.size()) {
-    throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(), inputs.size()));
+    throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
+                                 inputs.size()));
   }
   try {
-    std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(), [&](const std::string& name) { return earlier.portNamed(name); });
+    std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(),
+                   [&](const std::string& name) { return earlier.portNamed(name); });
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
+    throw UsageError(
+        fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
   }
 
   std::vector<std::size_t> given;
   const Json params = field(json, "params", Json::object());
   for (const auto& item : params.items()) {
     const std::size_t index = given.emplace_back(stage.parameterIndex(item.key()));
-    const std::string text = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+    const std::string text =
+        item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
     stage.settings[index] = type.parameters[index].parse(text, stage.id);
   }
   // What is left out follows from what is given, as with --set. What is given is never changed.
@@ -90,8 +104,10 @@ Stage stageFromJson(const Json& json, const Recipe& earlier) {
 }
 
 Json parse(std::string_view text) {
-  if (text.size() > kMaxRecipeBytes) throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
-  if (text.find('\0') != std::string_view::npos) throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
+  if (text.size() > kMaxRecipeBytes)
+    throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
+  if (text.find('\0') != std::string_view::npos)
+    throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
   std::vector<std::set<std::string>> keys;
   const auto watch = [&keys](int depth, Json::parse_event_t event, const Json& parsed) {
     constexpr int kDeepest = 8;
@@ -128,23 +144,32 @@ std::string toJson(const Recipe& recipe) {
     stages.push_back(json);
   }
   // ASCII, because TIFF and PNG text fields are not UTF-8.
-  return Json{{"format", kRecipeFormat}, {"name", recipe.name}, {"stages", stages}, {"results", recipe.results}}
-             .dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + "\n";
+  return Json{{"format", kRecipeFormat},
+              {"name", recipe.name},
+              {"stages", stages},
+              {"results", recipe.results}}
+             .dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) +
+         "\n";
 }
 
 Recipe recipeFromJson(std::string_view text) {
   const Json json = parse(text);
-  if (!json.is_object() || !json.contains("format") || !json["format"].is_number() || json["format"] < 1) {
-    throw UsageError(fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
+  if (!json.is_object() || !json.contains("format") || !json["format"].is_number() ||
+      json["format"] < 1) {
+    throw UsageError(
+        fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
   }
   if (json["format"] > kRecipeFormat) {
-    throw UsageError(fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen", json["format"].dump(), kRecipeFormat));
+    throw UsageError(
+        fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen",
+                    json["format"].dump(), kRecipeFormat));
   }
   allowOnly(json, "recipe", {"format", "name", "stages", "results"});
   Recipe recipe;
   recipe.name = field(json, "name", "");
   const Json stages = field(json, "stages", Json::array());
-  if (stages.size() > Recipe::kMaxStages) throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
+  if (stages.size() > Recipe::kMaxStages)
+    throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
   for (const Json& stage : stages) recipe.stages.push_back(stageFromJson(stage, recipe));
   recipe.results = names(json, "results", Json::array());
   if (recipe.results.empty() && !recipe.stages.empty()) recipe.results = {recipe.stages.back().id};

@@ -67,15 +67,20 @@ class Declaration {
 
   Declaration() {
     Stage::declare(*this);
-    type_.run = [](std::span<const Setting> settings, StageRun& run) { get().bind(settings).run(run); };
+    type_.run = [](std::span<const Setting> settings, StageRun& run) {
+      get().bind(settings).run(run);
+    };
     if constexpr (requires { &Stage::conflict; }) {
-      type_.conflict = [](std::span<const Setting> settings, std::string_view id) { return get().bind(settings).conflict(id); };
+      type_.conflict = [](std::span<const Setting> settings, std::string_view id) {
+        return get().bind(settings).conflict(id);
+      };
     }
     if constexpr (requires { &Stage::follow; }) {
       type_.follow = [](std::span<Setting> settings, std::string_view key) {
         Stage stage = get().bind(settings);
         stage.follow(key);
-        for (std::size_t i = 0; i < settings.size(); ++i) settings[i] = get().members_[i].read(stage);
+        for (std::size_t i = 0; i < settings.size(); ++i)
+          settings[i] = get().members_[i].read(stage);
       };
     }
   }

@@ -21,7 +21,8 @@ std::string Parameter::accepted() const {
 
 std::string Parameter::format(Setting setting) const {
   if (!setting) return "auto";
-  return isChoice() ? std::string(choices.at(static_cast<std::size_t>(*setting))) : fmt::format("{}", *setting);
+  return isChoice() ? std::string(choices.at(static_cast<std::size_t>(*setting)))
+                    : fmt::format("{}", *setting);
 }
 
 Setting Parameter::parse(std::string_view text, std::string_view stage) const {
@@ -33,8 +34,10 @@ Setting Parameter::parse(std::string_view text, std::string_view stage) const {
   if (allowsAuto && text == "auto") return std::nullopt;
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool isNumber = error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
-  if (!isNumber || number < minimum || number > maximum || (whole && number != std::floor(number)) ||
+  const bool isNumber =
+      error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
+  if (!isNumber || number < minimum || number > maximum ||
+      (whole && number != std::floor(number)) ||
       (odd && number != 0 && std::fmod(number, 2) == 0)) {
     const bool comma = text.find(',') != std::string_view::npos;
     throw UsageError(fmt::format("{}.{} cannot be '{}': use {}{}", stage, key, text, accepted(),

@@ -14,12 +14,15 @@ std::string referenceOf(const StageType& type) {
   for (const OutputPort& output : type.outputs) {
     text += fmt::format("- Output `{}` ({}): {}\n", output.key, nameOf(output.kind), output.help);
   }
-  for (const ReportedFigure& figure : type.figures) text += fmt::format("- Reports `{}`: {}\n", figure.key, figure.help);
-  if (!type.parameters.empty()) text += "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
+  for (const ReportedFigure& figure : type.figures)
+    text += fmt::format("- Reports `{}`: {}\n", figure.key, figure.help);
+  if (!type.parameters.empty())
+    text += "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
   for (const Parameter& parameter : type.parameters) {
     const std::string unit = parameter.unit.empty() ? "" : fmt::format(" ({})", parameter.unit);
-    text += fmt::format("| `{}` | {} | {}{} | {} |\n", parameter.key, parameter.format(parameter.initial),
-                        parameter.accepted(), unit, parameter.help);
+    text += fmt::format("| `{}` | {} | {}{} | {} |\n", parameter.key,
+                        parameter.format(parameter.initial), parameter.accepted(), unit,
+                        parameter.help);
   }
   return text;
 }
@@ -27,8 +30,10 @@ std::string referenceOf(const StageType& type) {
 std::string stageReference() {
   std::string text =
       "# Stages\n\n"
-      "`limen stages` prints this page from the stage declarations. Every stage runs on the CPU and on\n"
-      "the GPU, for uint8, uint16 and float32 images. Set a parameter with `--set STAGE.PARAMETER=VALUE`.\n";
+      "`limen stages` prints this page from the stage declarations. Every stage runs on the CPU "
+      "and on\n"
+      "the GPU, for uint8, uint16 and float32 images. Set a parameter with `--set "
+      "STAGE.PARAMETER=VALUE`.\n";
   for (const StageType* type : stageTypes()) text += fmt::format("\n{}", referenceOf(*type));
   return text;
 }

@@ -36,7 +36,9 @@ struct InputPort {
   /// The first is the usual one.
   std::vector<Kind> kinds;
 
-  bool accepts(Kind kind) const { return std::find(kinds.begin(), kinds.end(), kind) != kinds.end(); }
+  bool accepts(Kind kind) const {
+    return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+  }
 };
 
 /// Everything that has one number for each source pixel.
@@ -55,7 +57,8 @@ struct ReportedFigure {
   std::string_view help;
 };
 
-/// A stage as the rest of Limen sees it. Forms, recipes, caching and the reference all derive from this.
+/// A stage as the rest of Limen sees it. Forms, recipes, caching and the reference all derive from
+/// this.
 struct StageType {
   std::string_view name;
   std::string_view title;

@@ -5,13 +5,15 @@
 namespace limen {
 
 std::string_view nameOf(Kind kind) {
-  constexpr std::array kNames{"source image", "gray image", "gradient", "signed image", "direction",
-                              "ridges", "mask", "map of levels", "labels"};
+  constexpr std::array kNames{"source image", "gray image",    "gradient",
+                              "signed image", "direction",     "ridges",
+                              "mask",         "map of levels", "labels"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
 bool Value::squared() const {
-  if (const auto* gradient = std::get_if<Gradient>(&detail)) return gradient->magnitudes.sobel.squared();
+  if (const auto* gradient = std::get_if<Gradient>(&detail))
+    return gradient->magnitudes.sobel.squared();
   const auto* ridges = std::get_if<Magnitudes>(&detail);
   return ridges != nullptr && ridges->sobel.squared();
 }

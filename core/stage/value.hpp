@@ -12,7 +12,17 @@
 namespace limen {
 
 /// What flows along a wire. It decides which stages fit, and how the pixels are shown.
-enum class Kind : std::uint8_t { Source, Gray, Gradient, Signed, Direction, Ridges, Mask, Levels, Labels };
+enum class Kind : std::uint8_t {
+  Source,
+  Gray,
+  Gradient,
+  Signed,
+  Direction,
+  Ridges,
+  Mask,
+  Levels,
+  Labels
+};
 
 std::string_view nameOf(Kind kind);
 

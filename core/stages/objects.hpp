@@ -8,16 +8,21 @@ struct Objects {
   Connectivity connectivity = Connectivity::Eight;
 
   static void declare(Declaration<Objects>& stage) {
-    stage.is({.name = "objects",
-              .title = "Objects",
-              .help = "Numbers each connected piece of the foreground, and measures its area, box and centroid. In a gray image, the foreground is whatever is above 0.",
-              .inputs = {{"mask", {Kind::Mask, Kind::Gray}}},
-              .outputs = {{"labels", Kind::Labels, "0 on the background; objects count from 1 in the order of their first pixels."}},
-              .figures = {{"count", "the number of objects."}}});
-    stage.parameter(&Objects::connectivity, {.key = "connectivity",
-                                             .label = "Connectivity",
-                                             .help = "8 joins pixels that touch at a corner; 4 needs a shared side.",
-                                             .choices = {"8", "4"}});
+    stage.is(
+        {.name = "objects",
+         .title = "Objects",
+         .help = "Numbers each connected piece of the foreground, and measures its area, box and "
+                 "centroid. In a gray image, the foreground is whatever is above 0.",
+         .inputs = {{"mask", {Kind::Mask, Kind::Gray}}},
+         .outputs =
+             {{"labels", Kind::Labels,
+               "0 on the background; objects count from 1 in the order of their first pixels."}},
+         .figures = {{"count", "the number of objects."}}});
+    stage.parameter(&Objects::connectivity,
+                    {.key = "connectivity",
+                     .label = "Connectivity",
+                     .help = "8 joins pixels that touch at a corner; 4 needs a shared side.",
+                     .choices = {"8", "4"}});
   }
 
   void run(StageRun& run) const {

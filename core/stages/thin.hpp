@@ -8,8 +8,9 @@ struct Thin {
   static void declare(Declaration<Thin>& stage) {
     stage.is({.name = "thin",
               .title = "Thin",
-              .help = "Keeps a pixel only if its gradient beats both neighbours across the edge, which "
-                      "leaves ridges one pixel wide. Also called non-maximum suppression.",
+              .help =
+                  "Keeps a pixel only if its gradient beats both neighbours across the edge, which "
+                  "leaves ridges one pixel wide. Also called non-maximum suppression.",
               .inputs = {{"gradient", {Kind::Gradient}}},
               .outputs = {{"ridges", Kind::Ridges, "the magnitude on ridges, and 0 elsewhere."}}});
   }

@@ -29,16 +29,20 @@ struct Threshold {
               .inputs = {{"image", anyGray()}},
               .outputs = {{"mask", Kind::Mask, "255 on the foreground."}},
               .figures = {{"level", "the level in use; none for a constant image."}}});
-    stage.parameter(&Threshold::method, {.key = "method",
-                                         .label = "Method",
-                                         .help = "otsu takes the level at which the variance between the two classes is greatest.",
-                                         .choices = {"otsu", "manual"}});
-    stage.parameter(&Threshold::level, {.key = "level",
-                                        .label = "Level",
-                                        .help = "The greatest value in the dark class. Setting it makes the method manual.",
-                                        .minimum = -kUnbounded,
-                                        .maximum = kUnbounded,
-                                        .scale = Scale::PixelValues});
+    stage.parameter(
+        &Threshold::method,
+        {.key = "method",
+         .label = "Method",
+         .help = "otsu takes the level at which the variance between the two classes is greatest.",
+         .choices = {"otsu", "manual"}});
+    stage.parameter(
+        &Threshold::level,
+        {.key = "level",
+         .label = "Level",
+         .help = "The greatest value in the dark class. Setting it makes the method manual.",
+         .minimum = -kUnbounded,
+         .maximum = kUnbounded,
+         .scale = Scale::PixelValues});
     stage.parameter(&Threshold::foreground, foregroundParameter());
   }
 
@@ -50,7 +54,8 @@ struct Threshold {
 
   std::string conflict(std::string_view id) const {
     if (level.has_value() == (method == Method::Manual)) return {};
-    if (level) return fmt::format("{0}.level is a number: make it auto, or make {0}.method manual", id);
+    if (level)
+      return fmt::format("{0}.level is a number: make it auto, or make {0}.method manual", id);
     return fmt::format("{0}.method is manual: give {0}.level a number", id);
   }
 
@@ -60,7 +65,8 @@ struct Threshold {
       // Pixels are floats at most, so rounding the level down changes no comparison.
       auto cut = static_cast<float>(*level);
       if (cut > *level) cut = std::nextafter(cut, -kInfinity);
-      run.result.outputs[0].image = run.backend.mask(run.backend.gray(source, rule), cut, foreground);
+      run.result.outputs[0].image =
+          run.backend.mask(run.backend.gray(source, rule), cut, foreground);
       run.result.figures = {{"level", *level}};
       return;
     }
@@ -68,7 +74,9 @@ struct Threshold {
     run.result.outputs[0].image = otsu.mask;
     run.afterwards = [chosen = otsu.level](StageResult& result) {
       result.figures = {{"level", *chosen}};
-      if (std::isnan(*chosen)) result.notices.emplace_back("The image is constant, so it has no threshold and the mask is empty.");
+      if (std::isnan(*chosen))
+        result.notices.emplace_back(
+            "The image is constant, so it has no threshold and the mask is empty.");
     };
   }
 

@@ -12,7 +12,8 @@ namespace {
 Rect cellsUnder(Rect part, const Value& value) {
   const int x = part.x / value.cell;
   const int y = part.y / value.cell;
-  return {x, y, ceilDiv(part.x + part.width, value.cell) - x, ceilDiv(part.y + part.height, value.cell) - y};
+  return {x, y, ceilDiv(part.x + part.width, value.cell) - x,
+          ceilDiv(part.y + part.height, value.cell) - y};
 }
 
 }  // namespace
@@ -20,7 +21,8 @@ Rect cellsUnder(Rect part, const Value& value) {
 Distribution Distribution::of(const Value& value, Backend& backend, std::optional<Rect> part) {
   Image gray = backend.gray(value.plain(backend), {});
   if (gray.type > PixelType::F32) gray = backend.toFloat(gray, false);
-  Histogram histogram = backend.histogram(part ? gray.part(cellsUnder(*part, value)) : static_cast<ImageView>(gray));
+  Histogram histogram =
+      backend.histogram(part ? gray.part(cellsUnder(*part, value)) : static_cast<ImageView>(gray));
   std::vector<std::uint64_t>& counts = histogram.counts;
   const auto* ridges = std::get_if<Magnitudes>(&value.detail);
   const double scale = ridges != nullptr ? 1 / ridges->sobel.scale() : 1;
@@ -41,13 +43,15 @@ Distribution Distribution::of(const Value& value, Backend& backend, std::optiona
 
   const DenseBins<std::uint64_t> bins{counts.data(), begin, end};
   const Tally total = tallyOf(bins);
-  const double unit = result.binWidth / static_cast<double>(std::max<std::uint64_t>(total.count, 1));
+  const double unit =
+      result.binWidth / static_cast<double>(std::max<std::uint64_t>(total.count, 1));
   Tally below;
   for (int bin = begin; bin < end; ++bin) {
     below = below + Tally{counts[bin], counts[bin] * bin};
     result.variance.push_back(splitAt(bin, below, total).score * unit * unit);
   }
-  if (const Split split = bestSplit(bins, {}, total); split.exists()) result.otsuLevel = histogram.binning.levelOf(split) * scale;
+  if (const Split split = bestSplit(bins, {}, total); split.exists())
+    result.otsuLevel = histogram.binning.levelOf(split) * scale;
   return result;
 }
 
@@ -60,7 +64,8 @@ std::pair<Distribution::Class, Distribution::Class> Distribution::classesAt(doub
   }
   const auto describe = [&](Tally side) {
     if (side.count == 0) return Class{};
-    return Class{static_cast<double>(side.count) / static_cast<double>(dark.count + bright.count), first + side.mean() * binWidth};
+    return Class{static_cast<double>(side.count) / static_cast<double>(dark.count + bright.count),
+                 first + side.mean() * binWidth};
   };
   return {describe(dark), describe(bright)};
 }
@@ -68,7 +73,8 @@ std::pair<Distribution::Class, Distribution::Class> Distribution::classesAt(doub
 std::string Distribution::csv() const {
   std::string text = "value,count,between_class_variance\n";
   for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-    if (whole || counts[bin] != 0) text += fmt::format("{:.9g},{},{:.9g}\n", valueOf(bin), counts[bin], variance[bin]);
+    if (whole || counts[bin] != 0)
+      text += fmt::format("{:.9g},{},{:.9g}\n", valueOf(bin), counts[bin], variance[bin]);
   }
   return text;
 }

@@ -9,16 +9,25 @@ namespace {
 /// From a sample of the pixels, which is quick enough for every frame.
 Range sampledRange(const Value& value, double saturated, Backend& backend) {
   constexpr int kMostSamples = 199;
-  const Size size{std::min(value.image.width, kMostSamples), std::min(value.image.height, kMostSamples)};
-  std::vector<double> samples = backend.sample(
-      {value.image, value.squared()}, {size, {}, {1.0 * value.image.width / size.width, 0}, {0, 1.0 * value.image.height / size.height}});
-  const bool fromZero = value.kind == Kind::Gradient || value.kind == Kind::Ridges || value.kind == Kind::Signed;
-  std::erase_if(samples, [&](double sample) { return !std::isfinite(sample) || (fromZero && sample == 0); });
+  const Size size{std::min(value.image.width, kMostSamples),
+                  std::min(value.image.height, kMostSamples)};
+  std::vector<double> samples =
+      backend.sample({value.image, value.squared()}, {size,
+                                                      {},
+                                                      {1.0 * value.image.width / size.width, 0},
+                                                      {0, 1.0 * value.image.height / size.height}});
+  const bool fromZero =
+      value.kind == Kind::Gradient || value.kind == Kind::Ridges || value.kind == Kind::Signed;
+  std::erase_if(samples,
+                [&](double sample) { return !std::isfinite(sample) || (fromZero && sample == 0); });
   if (samples.empty()) return {value.kind == Kind::Signed ? -1.0 : 0.0, 1};
-  if (fromZero) std::transform(samples.begin(), samples.end(), samples.begin(), [](double sample) { return std::abs(sample); });
+  if (fromZero)
+    std::transform(samples.begin(), samples.end(), samples.begin(),
+                   [](double sample) { return std::abs(sample); });
 
   const auto quantile = [&](double share) {
-    const auto rank = samples.begin() + std::lround(share * static_cast<double>(samples.size() - 1));
+    const auto rank =
+        samples.begin() + std::lround(share * static_cast<double>(samples.size() - 1));
     std::nth_element(samples.begin(), rank, samples.end());
     return *rank;
   };
@@ -29,7 +38,8 @@ Range sampledRange(const Value& value, double saturated, Backend& backend) {
   // A few hot pixels should not darken the rest, unless they are all there is to see.
   Range range{quantile(saturated), quantile(1 - saturated)};
   if (range.low == range.high) range = {quantile(0), quantile(1)};
-  return range.low < range.high ? range : Range{range.low, range.low + std::max(std::abs(range.low), 1.0)};
+  return range.low < range.high ? range
+                                : Range{range.low, range.low + std::max(std::abs(range.low), 1.0)};
 }
 
 Range suitableRange(const Value& value, Backend& backend) {
@@ -40,10 +50,15 @@ Range suitableRange(const Value& value, Backend& backend) {
 
 }  // namespace
 
-Range Picture::stretchedRange(Backend& backend) const { return sampledRange(value_, 0.005, backend); }
+Range Picture::stretchedRange(Backend& backend) const {
+  return sampledRange(value_, 0.005, backend);
+}
 
 Picture::Picture(Value value, Size extent, Backend& backend)
-    : value_(std::move(value)), extent_(extent), range_(suitableRange(value_, backend)), levels_{value_.image} {}
+    : value_(std::move(value)),
+      extent_(extent),
+      range_(suitableRange(value_, backend)),
+      levels_{value_.image} {}
 
 ColourMap Picture::usualMap() const {
   if (value_.kind == Kind::Direction) return ColourMap::Wheel;
@@ -53,7 +68,8 @@ ColourMap Picture::usualMap() const {
 Reduction Picture::reduction() const {
   if (value_.kind == Kind::Direction) return Reduction::First;
   // The maximum keeps thin edges visible.
-  const bool sparse = value_.kind == Kind::Mask || value_.kind == Kind::Ridges || value_.kind == Kind::Labels;
+  const bool sparse =
+      value_.kind == Kind::Mask || value_.kind == Kind::Ridges || value_.kind == Kind::Labels;
   return sparse ? Reduction::Maximum : Reduction::Mean;
 }
 
@@ -63,7 +79,9 @@ Layer Picture::layer(Backend& backend, Placement placement) {
   for (; step >= 2; step /= 2) {
     if (++level == levels_.size()) levels_.push_back(backend.halve(levels_.back(), reduction()));
   }
-  const auto fixed = [](double pixels) { return std::llround(std::ldexp(pixels, Axis::kFractionBits)); };
+  const auto fixed = [](double pixels) {
+    return std::llround(std::ldexp(pixels, Axis::kFractionBits));
+  };
   return {.image = levels_[level],
           .x = {fixed(-placement.left * step), fixed(step)},
           .y = {fixed(-placement.top * step), fixed(step)},
@@ -74,7 +92,9 @@ Layer Picture::layer(Backend& backend, Placement placement) {
 
 Pane Picture::pane(Backend& backend, Rect clip, Placement placement, const Display& display) {
   const auto covered = [&](double start, int pixels, int clipStart, int clipLength) {
-    const auto clipped = [&](double at) { return static_cast<int>(std::clamp<double>(at, clipStart, clipStart + clipLength)); };
+    const auto clipped = [&](double at) {
+      return static_cast<int>(std::clamp<double>(at, clipStart, clipStart + clipLength));
+    };
     const int first = clipped(std::floor(start));
     return std::pair(first, clipped(std::ceil(start + pixels * placement.zoom - 1e-6)) - first);
   };
@@ -97,13 +117,17 @@ void Picture::mark(Backend& backend, Pane& pane, Placement placement, Range valu
 }
 
 Image Picture::render(Backend& backend, double zoom, const Display& display) {
-  const auto scaled = [zoom](int pixels) { return std::max(static_cast<int>(std::ceil(pixels * zoom - 1e-6)), 1); };
+  const auto scaled = [zoom](int pixels) {
+    return std::max(static_cast<int>(std::ceil(pixels * zoom - 1e-6)), 1);
+  };
   const Size size{scaled(extent_.width), scaled(extent_.height)};
-  return backend.download(backend.compose({size, kOpaque, {pane(backend, {0, 0, size.width, size.height}, {0, 0, zoom}, display)}}));
+  return backend.download(backend.compose(
+      {size, kOpaque, {pane(backend, {0, 0, size.width, size.height}, {0, 0, zoom}, display)}}));
 }
 
 double zoomToFit(Size extent, Size box) {
-  return std::min(1.0 * std::max(box.width, 1) / extent.width, 1.0 * std::max(box.height, 1) / extent.height);
+  return std::min(1.0 * std::max(box.width, 1) / extent.width,
+                  1.0 * std::max(box.height, 1) / extent.height);
 }
 
 }  // namespace limen

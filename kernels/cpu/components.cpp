@@ -12,7 +12,9 @@ namespace {
 /// Union-find in which a parent is lower than its child.
 class Forest {
  public:
-  explicit Forest(std::span<std::int32_t> parents) : parents_(parents) { std::iota(parents.begin(), parents.end(), 0); }
+  explicit Forest(std::span<std::int32_t> parents) : parents_(parents) {
+    std::iota(parents.begin(), parents.end(), 0);
+  }
 
   void unite(std::int32_t a, std::int32_t b) {
     a = rootOf(a);
@@ -46,21 +48,26 @@ class Forest {
 }  // namespace
 
 Components::Components(Context context, Size size, const BitPlane& plane, Connectivity connectivity)
-    : plane_(plane), rows_(connectivity == Connectivity::Eight ? 2 : 1), parts_(context.workers.stripCount(size)) {
+    : plane_(plane),
+      rows_(connectivity == Connectivity::Eight ? 2 : 1),
+      parts_(context.workers.stripCount(size)) {
   context.workers.forStrips(size, [&](Strip strip) { joinWithin(context.pool, strip); });
   joinSeams(context, size);
 }
 
 std::span<const std::int32_t> Components::componentsOf(Strip strip) const {
-  return std::span(componentOfPiece_).subspan(parts_[strip.index].firstPiece, parts_[strip.index].pieceCount);
+  return std::span(componentOfPiece_)
+      .subspan(parts_[strip.index].firstPiece, parts_[strip.index].pieceCount);
 }
 
 Band Components::bandOf(Strip strip, int index) const {
   const int y = strip.first + index * rows_;
-  return {plane_.row(y), plane_.row(rows_ == 2 && y + 1 < strip.end ? y + 1 : -1), plane_.words(), y};
+  return {plane_.row(y), plane_.row(rows_ == 2 && y + 1 < strip.end ? y + 1 : -1), plane_.words(),
+          y};
 }
 
-Components::Contact* Components::findContacts(const Band& upper, const Band& lower, Contact* out) const {
+Components::Contact* Components::findContacts(const Band& upper, const Band& lower,
+                                              Contact* out) const {
   const Word* above = plane_.row(lower.y - 1);
   const Word diagonals = rows_ == 2 ? ~Word{0} : 0;
   Contact before{-1, -1};
@@ -70,9 +77,11 @@ Components::Contact* Components::findContacts(const Band& upper, const Band& low
     const Word aboveLeft = above[word] << 1 | above[word - 1] >> 63;
     const Word lowerStarts = lower.starts(word);
     const Word upperStarts = upper.starts(word);
-    for (Word marks = contactMarks(own, ownLeft, above[word], aboveLeft, diagonals); marks != 0; marks &= marks - 1) {
+    for (Word marks = contactMarks(own, ownLeft, above[word], aboveLeft, diagonals); marks != 0;
+         marks &= marks - 1) {
       const Word upToMark = marks ^ (marks - 1);
-      *out++ = {before.lower + std::popcount(lowerStarts & upToMark), before.upper + std::popcount(upperStarts & upToMark)};
+      *out++ = {before.lower + std::popcount(lowerStarts & upToMark),
+                before.upper + std::popcount(upperStarts & upToMark)};
     }
     before = {before.lower + std::popcount(lowerStarts), before.upper + std::popcount(upperStarts)};
   }
@@ -83,9 +92,11 @@ void Components::joinWithin(BufferPool& pool, Strip strip) {
   Part& part = parts_[strip.index];
   const int bands = ceilDiv(strip.end - strip.first, rows_);
   part.firstRuns.resize(bands + 1);
-  for (int band = 0; band < bands; ++band) part.firstRuns[band + 1] = part.firstRuns[band] + bandOf(strip, band).runCount();
+  for (int band = 0; band < bands; ++band)
+    part.firstRuns[band + 1] = part.firstRuns[band] + bandOf(strip, band).runCount();
   const std::size_t runs = part.firstRuns.back();
-  part.storage = pool.take(std::bit_ceil((runs + std::size_t{2} * Part::kMargin) * sizeof(std::int32_t)));
+  part.storage =
+      pool.take(std::bit_ceil((runs + std::size_t{2} * Part::kMargin) * sizeof(std::int32_t)));
   std::int32_t* parents = part.pieces();
   Forest forest({parents, runs});
 
@@ -102,10 +113,12 @@ void Components::joinWithin(BufferPool& pool, Strip strip) {
       const Contact current{contact->lower, parents[upper[contact->upper]]};
       lower[current.lower] = current.upper;
       *pairs = {current.upper, previous.upper};
-      pairs += static_cast<int>(current.lower == previous.lower) & static_cast<int>(current.upper != previous.upper);
+      pairs += static_cast<int>(current.lower == previous.lower) &
+               static_cast<int>(current.upper != previous.upper);
       previous = current;
     }
-    for (const Contact* pair = scratch[0]; pair != pairs; ++pair) forest.unite(pair->lower, pair->upper);
+    for (const Contact* pair = scratch[0]; pair != pairs; ++pair)
+      forest.unite(pair->lower, pair->upper);
   }
   part.pieceCount = forest.number();
 }
@@ -120,9 +133,11 @@ void Components::joinSeams(Context context, Size size) {
     const Part& upper = parts_[index - 1];
     const Part& lower = parts_[index];
     const int lastBand = static_cast<int>(upper.firstRuns.size()) - 2;
-    const Contact* end = findContacts(bandOf(context.workers.strip(size, index - 1), lastBand), bandOf(context.workers.strip(size, index), 0), scratch[0]);
+    const Contact* end = findContacts(bandOf(context.workers.strip(size, index - 1), lastBand),
+                                      bandOf(context.workers.strip(size, index), 0), scratch[0]);
     for (const Contact* contact = scratch[0]; contact != end; ++contact) {
-      forest.unite(lower.firstPiece + lower.pieces()[contact->lower], upper.firstPiece + upper.pieces()[upper.firstRuns[lastBand] + contact->upper]);
+      forest.unite(lower.firstPiece + lower.pieces()[contact->lower],
+                   upper.firstPiece + upper.pieces()[upper.firstRuns[lastBand] + contact->upper]);
     }
   }
   count_ = forest.number();

@@ -28,7 +28,9 @@ class Components {
   void forBands(Strip strip, Visit visit) const {
     const Part& part = parts_[strip.index];
     for (std::size_t band = 0; band + 1 < part.firstRuns.size(); ++band) {
-      visit(bandOf(strip, static_cast<int>(band)), std::span(part.pieces() + part.firstRuns[band], part.pieces() + part.firstRuns[band + 1]));
+      visit(bandOf(strip, static_cast<int>(band)),
+            std::span(part.pieces() + part.firstRuns[band],
+                      part.pieces() + part.firstRuns[band + 1]));
     }
   }
 

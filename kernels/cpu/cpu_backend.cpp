@@ -13,13 +13,15 @@ namespace {
 
 class CpuBackend final : public PortableBackend<cpu::Workers> {
  public:
-  CpuBackend(const std::shared_ptr<BufferPool>& pool, int threads) : PortableBackend(Memory::Host, pool, pool, threads) {}
+  CpuBackend(const std::shared_ptr<BufferPool>& pool, int threads)
+      : PortableBackend(Memory::Host, pool, pool, threads) {}
 
   std::string description() const override {
     const int threads = loop().threads();
     const std::string_view target = cpu::simdRows().instructionSet;
     // Highway's AVX3 is what everyone else calls AVX-512.
-    return fmt::format("{}, {} {}", target.starts_with("AVX3") ? "AVX-512" : target, threads, threads == 1 ? "thread" : "threads");
+    return fmt::format("{}, {} {}", target.starts_with("AVX3") ? "AVX-512" : target, threads,
+                       threads == 1 ? "thread" : "threads");
   }
 
   void finish() override {}
@@ -35,7 +37,8 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
       values = source.type == PixelType::U8 ? result.mask : allocate(source.size(), source.type);
       cpu::countLevels(context(), source, rule, values, *counted);
     }
-    const Split split = otsuSplit(DenseBins<std::uint64_t>{counted->counts, 0, binCountOf(source.type)});
+    const Split split =
+        otsuSplit(DenseBins<std::uint64_t>{counted->counts, 0, binCountOf(source.type)});
     *result.level = Binning(source.type, counted->range).levelOf(split);
     cpu::mask(context(), values, *result.level, foreground, result.mask);
     return result;
@@ -57,15 +60,31 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   cpu::Context context() { return {loop(), pool()}; }
 
   void zero(void* address, std::size_t bytes) override { std::memset(address, 0, bytes); }
-  void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    std::memcpy(to, from, bytes);
+  }
 
-  void grayInto(const Image& source, GrayRule rule, const Image& out) override { cpu::gray(context(), source, rule, out); }
-  void blurInto(const Image& gray, const Taps& taps, const Image& out) override { cpu::blur(context(), gray, taps, out); }
-  void gradientInto(const Image& gray, const Gradient& out) override { cpu::gradient(context(), gray, out); }
-  void thinInto(const Gradient& gradient, const Image& out) override { cpu::thin(context(), gradient, out); }
-  void thinInto(const RidgeChain& chain, const Image& out) override { cpu::thin(context(), chain, out); }
-  void countLevels(const ImageView& gray, LevelCounts* counts) override { cpu::countLevels(context(), gray, *counts); }
-  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override { cpu::measureTiles(context(), gray, grid, stats); }
+  void grayInto(const Image& source, GrayRule rule, const Image& out) override {
+    cpu::gray(context(), source, rule, out);
+  }
+  void blurInto(const Image& gray, const Taps& taps, const Image& out) override {
+    cpu::blur(context(), gray, taps, out);
+  }
+  void gradientInto(const Image& gray, const Gradient& out) override {
+    cpu::gradient(context(), gray, out);
+  }
+  void thinInto(const Gradient& gradient, const Image& out) override {
+    cpu::thin(context(), gradient, out);
+  }
+  void thinInto(const RidgeChain& chain, const Image& out) override {
+    cpu::thin(context(), chain, out);
+  }
+  void countLevels(const ImageView& gray, LevelCounts* counts) override {
+    cpu::countLevels(context(), gray, *counts);
+  }
+  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override {
+    cpu::measureTiles(context(), gray, grid, stats);
+  }
 
   bool blursInChain(const Taps& /*taps*/, PixelType /*type*/) const override { return true; }
 
@@ -80,6 +99,8 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
 
 }  // namespace
 
-std::unique_ptr<Backend> makeCpuBackend(int threads) { return std::make_unique<CpuBackend>(BufferPool::forHost(), threads); }
+std::unique_ptr<Backend> makeCpuBackend(int threads) {
+  return std::make_unique<CpuBackend>(BufferPool::forHost(), threads);
+}
 
 }  // namespace limen

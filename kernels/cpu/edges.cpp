@@ -13,7 +13,9 @@ namespace {
 /// Calls `body(T{}, strip)` for every strip of an image of T, in parallel.
 template <class Body>
 void forTypedStrips(Context context, Size size, PixelType type, Body body) {
-  withPixelType(type, [&](auto pixel) { context.workers.forStrips(size, [&](Strip strip) { body(pixel, strip); }); });
+  withPixelType(type, [&](auto pixel) {
+    context.workers.forStrips(size, [&](Strip strip) { body(pixel, strip); });
+  });
 }
 
 /// Calls `visit(row)` with each of a strip's rows of ridge magnitudes.
@@ -25,10 +27,11 @@ void forRidgeRows(BufferPool& pool, const Ridges& ridges, Strip strip, Visit vis
   }
   const int width = sizeOf(ridges).width;
   const RowRing<MagnitudeOf<T>> row(pool, 1, width);
-  forThinningRows<T>(pool, std::get<RidgeChain>(ridges), strip.first, strip.end, [&](int /*y*/, const ThinningRows<T>& rows) {
-    simdRows().of<T>().thin(rows, width, row[0]);
-    visit(row[0]);
-  });
+  forThinningRows<T>(pool, std::get<RidgeChain>(ridges), strip.first, strip.end,
+                     [&](int /*y*/, const ThinningRows<T>& rows) {
+                       simdRows().of<T>().thin(rows, width, row[0]);
+                       visit(row[0]);
+                     });
 }
 
 double peakOf(Context context, const Ridges& ridges) {
@@ -50,7 +53,8 @@ double peakOf(Context context, const Ridges& ridges) {
 void gray(Context context, const ImageView& source, GrayRule rule, const ImageView& out) {
   forTypedStrips(context, out.size(), out.type, [&]<class T>(T, Strip strip) {
     const auto grayRow = simdRows().of<T>().gray;
-    for (int y = strip.first; y < strip.end; ++y) grayRow(source.row<T>(y), rule, out.width, out.row<T>(y));
+    for (int y = strip.first; y < strip.end; ++y)
+      grayRow(source.row<T>(y), rule, out.width, out.row<T>(y));
   });
 }
 
@@ -67,7 +71,8 @@ void gradient(Context context, const Image& gray, const Gradient& out) {
   forTypedStrips(context, gray.size(), gray.type, [&]<class T>(T, Strip strip) {
     GradientRows<T> rows(context.pool, chain);
     for (int y = strip.first; y < strip.end; ++y) {
-      rows.compute(y, out.gx.row<GradientOf<T>>(y), out.gy.row<GradientOf<T>>(y), out.magnitudes.values.row<MagnitudeOf<T>>(y));
+      rows.compute(y, out.gx.row<GradientOf<T>>(y), out.gy.row<GradientOf<T>>(y),
+                   out.magnitudes.values.row<MagnitudeOf<T>>(y));
     }
   });
 }
@@ -78,21 +83,24 @@ void thin(Context context, const Gradient& gradient, const ImageView& out) {
       std::copy_n(gradient.magnitudes.values.row<MagnitudeOf<T>>(y), out.width, magnitudes);
       return std::pair{gradient.gx.row<GradientOf<T>>(y), gradient.gy.row<GradientOf<T>>(y)};
     };
-    forThinningRows<T>(context.pool, out.size(), strip.first, strip.end, fill, [&](int y, const ThinningRows<T>& rows) {
-      simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
-    });
+    forThinningRows<T>(context.pool, out.size(), strip.first, strip.end, fill,
+                       [&](int y, const ThinningRows<T>& rows) {
+                         simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
+                       });
   });
 }
 
 void thin(Context context, const RidgeChain& chain, const ImageView& out) {
   forTypedStrips(context, out.size(), chain.source.type, [&]<class T>(T, Strip strip) {
-    forThinningRows<T>(context.pool, chain, strip.first, strip.end, [&](int y, const ThinningRows<T>& rows) {
-      simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
-    });
+    forThinningRows<T>(context.pool, chain, strip.first, strip.end,
+                       [&](int y, const ThinningRows<T>& rows) {
+                         simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
+                       });
   });
 }
 
-void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, RidgeSurvey& survey) {
+void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed,
+                      RidgeSurvey& survey) {
   const Size size = sizeOf(ridges);
   const Sobel sobel = sobelOf(ridges);
   const PixelType type = sourceTypeOf(ridges);
@@ -108,16 +116,19 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, R
     std::fill_n(counts, binCount, 0);
     forRidgeRows<T>(context.pool, ridges, strip, [&](const MagnitudeOf<T>* row) {
       std::int32_t* found = bins[0];
-      const int count = simdRows().of<T>().ridgeBins(row, size.width, sobel.squared(), scale, found);
+      const int count =
+          simdRows().of<T>().ridgeBins(row, size.width, sobel.squared(), scale, found);
       for (int i = 0; i < count; ++i) ++counts[found[i]];
     });
     const std::lock_guard lock(mutex);
     for (int bin = 0; bin < binCount; ++bin) survey.counts[bin] += counts[bin];
   });
-  survey.choose(otsuSplit(DenseBins<std::uint64_t, RidgeBins>{survey.counts, 0, binCount}), typed, sobel);
+  survey.choose(otsuSplit(DenseBins<std::uint64_t, RidgeBins>{survey.counts, 0, binCount}), typed,
+                sobel);
 }
 
-std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thresholds, const ImageView& mask) {
+std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thresholds,
+                         const ImageView& mask) {
   const Size size = mask.size();
   const Sobel sobel = sobelOf(ridges);
   const BitPlane candidates(context.pool, size);
@@ -128,13 +139,18 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
     const PixelRows<T>& simd = simdRows().of<T>();
     const auto low = magnitudeCut<MagnitudeOf<T>>(thresholds.low, sobel);
     const auto high = magnitudeCut<MagnitudeOf<T>>(thresholds.high, sobel);
-    const auto bitsOf = [&](int y) { return RidgeBitRows<T>{low, high, candidates.startRow(y), edges.startRow(y)}; };
+    const auto bitsOf = [&](int y) {
+      return RidgeBitRows<T>{low, high, candidates.startRow(y), edges.startRow(y)};
+    };
     if (const auto* chain = std::get_if<RidgeChain>(&ridges)) {
       forThinningRows<T>(context.pool, *chain, strip.first, strip.end,
-                         [&](int y, const ThinningRows<T>& rows) { simd.thinToBits(rows, size.width, bitsOf(y)); });
+                         [&](int y, const ThinningRows<T>& rows) {
+                           simd.thinToBits(rows, size.width, bitsOf(y));
+                         });
     } else {
       const Image& stored = std::get<Magnitudes>(ridges).values;
-      for (int y = strip.first; y < strip.end; ++y) simd.ridgesToBits(stored.row<MagnitudeOf<T>>(y), size.width, bitsOf(y));
+      for (int y = strip.first; y < strip.end; ++y)
+        simd.ridgesToBits(stored.row<MagnitudeOf<T>>(y), size.width, bitsOf(y));
     }
     if (!floodWithin(strip, candidates, edges)) stripsComplete = false;
   });
@@ -144,7 +160,8 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
   context.workers.forStrips(size, [&](Strip strip) {
     const auto toBytes = simdRows().bits.toBytes;
     std::uint64_t own = 0;
-    for (int y = strip.first; y < strip.end; ++y) own += toBytes(edges.row(y), edges.words(), mask.row<std::uint8_t>(y));
+    for (int y = strip.first; y < strip.end; ++y)
+      own += toBytes(edges.row(y), edges.words(), mask.row<std::uint8_t>(y));
     count += own;
   });
   return count;

@@ -12,6 +12,7 @@ void thin(Context context, const Gradient& gradient, const ImageView& out);
 void thin(Context context, const RidgeChain& chain, const ImageView& out);
 void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, RidgeSurvey& survey);
 /// Returns the number of edge pixels.
-std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thresholds, const ImageView& mask);
+std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thresholds,
+                         const ImageView& mask);
 
 }  // namespace limen::cpu

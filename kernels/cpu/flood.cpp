@@ -26,7 +26,11 @@ Word fillRuns(Word seeds, Word open) {
 class Follower {
  public:
   Follower(const BitPlane& candidates, const BitPlane& edges, int first, int end, int wordsPerStep)
-      : candidates_(candidates), edges_(edges), first_(first), end_(end), stepsLeft_(std::int64_t{end - first} * edges.words() / wordsPerStep + 64) {}
+      : candidates_(candidates),
+        edges_(edges),
+        first_(first),
+        end_(end),
+        stepsLeft_(std::int64_t{end - first} * edges.words() / wordsPerStep + 64) {}
 
   bool gaveUp() const { return stepsLeft_ < 0; }
 
@@ -80,9 +84,12 @@ class Follower {
 };
 
 /// Keeps every component of the candidates that holds an edge pixel, however long it is.
-void floodByComponents(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
+void floodByComponents(Context context, Size size, const BitPlane& candidates,
+                       const BitPlane& edges) {
   const Components components(context, size, candidates, Connectivity::Eight);
-  const auto bottomOf = [&](const Band& band) { return band.bottom == candidates.row(-1) ? band.y : band.y + 1; };
+  const auto bottomOf = [&](const Band& band) {
+    return band.bottom == candidates.row(-1) ? band.y : band.y + 1;
+  };
   std::vector<std::atomic<bool>> kept(components.count());
   context.workers.forStrips(size, [&](Strip strip) {
     const auto componentOf = components.componentsOf(strip);
@@ -115,9 +122,12 @@ void floodByComponents(Context context, Size size, const BitPlane& candidates, c
 
 bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges) {
   const auto spread = simdRows().bits.spread;
-  const auto rowOrZeros = [&](int y) { return edges.row(y >= strip.first && y < strip.end ? y : -1); };
+  const auto rowOrZeros = [&](int y) {
+    return edges.row(y >= strip.first && y < strip.end ? y : -1);
+  };
   const auto spreadTo = [&](int y) {
-    return spread(rowOrZeros(y - 1), rowOrZeros(y + 1), candidates.row(y), edges.words(), edges.row(y));
+    return spread(rowOrZeros(y - 1), rowOrZeros(y + 1), candidates.row(y), edges.words(),
+                  edges.row(y));
   };
   // Vector sweeps down and up settle most chains of a photo without a branch.
   for (int y = strip.first; y < strip.end; ++y) spreadTo(y);
@@ -133,7 +143,8 @@ bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges)
   return !follower.gaveUp();
 }
 
-void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges, bool stripsComplete) {
+void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges,
+                 bool stripsComplete) {
   Follower follower(candidates, edges, 0, size.height, 32);
   for (int index = 1; index < context.workers.stripCount(size) && stripsComplete; ++index) {
     const int seam = context.workers.strip(size, index).first;

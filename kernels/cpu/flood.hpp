@@ -11,6 +11,7 @@ namespace limen::cpu {
 bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges);
 
 /// Completes the flood once every strip has had its own.
-void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges, bool stripsComplete);
+void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges,
+                 bool stripsComplete);
 
 }  // namespace limen::cpu

@@ -26,7 +26,8 @@ std::uint64_t sumOfPositions(Word bits) {
   constexpr std::array<Word, 6> kDigits{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
                                         0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
   std::uint64_t sum = 0;
-  for (std::size_t digit = 0; digit < kDigits.size(); ++digit) sum += std::popcount(bits & kDigits[digit]) << digit;
+  for (std::size_t digit = 0; digit < kDigits.size(); ++digit)
+    sum += std::popcount(bits & kDigits[digit]) << digit;
   return sum;
 }
 
@@ -44,7 +45,8 @@ Measured measure(const Band& band, int word, Word columns) {
   stats.sumY += doubled * band.y + std::popcount(bottom);
   stats.top += static_cast<int>(top == 0);
   stats.bottom += static_cast<int>(bottom != 0);
-  return {stats, static_cast<std::uint64_t>(stats.top) << 32 | (x + std::countr_zero(top != 0 ? top : bottom))};
+  return {stats, static_cast<std::uint64_t>(stats.top) << 32 |
+                     (x + std::countr_zero(top != 0 ? top : bottom))};
 }
 
 std::vector<Measured> measureAll(Context context, Size size, const Components& components) {
@@ -53,13 +55,16 @@ std::vector<Measured> measureAll(Context context, Size size, const Components& c
     std::vector<Measured>& own = pieces[strip.index];
     own.resize(components.componentsOf(strip).size());
     components.forBands(strip, [&](const Band& band, std::span<std::int32_t> pieceOf) {
-      band.forEachRun([&](int word, Word columns, int run) { own[pieceOf[run]].merge(measure(band, word, columns)); });
+      band.forEachRun([&](int word, Word columns, int run) {
+        own[pieceOf[run]].merge(measure(band, word, columns));
+      });
     });
   });
   std::vector<Measured> whole(components.count());
   for (int index = 0; index < static_cast<int>(pieces.size()); ++index) {
     const auto componentOf = components.componentsOf(context.workers.strip(size, index));
-    for (std::size_t piece = 0; piece < componentOf.size(); ++piece) whole[componentOf[piece]].merge(pieces[index][piece]);
+    for (std::size_t piece = 0; piece < componentOf.size(); ++piece)
+      whole[componentOf[piece]].merge(pieces[index][piece]);
   }
   return whole;
 }
@@ -67,7 +72,8 @@ std::vector<Measured> measureAll(Context context, Size size, const Components& c
 /// Fills the table in the order of first pixels, and returns each component's label.
 std::vector<std::int32_t> number(const std::vector<Measured>& measured, ObjectStats* table) {
   std::vector<std::pair<std::uint64_t, std::int32_t>> order(measured.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {measured[i].firstPixel, static_cast<std::int32_t>(i)};
+  for (std::size_t i = 0; i < order.size(); ++i)
+    order[i] = {measured[i].firstPixel, static_cast<std::int32_t>(i)};
   // Only within a band of two rows can the order of first runs differ from that of first pixels.
   if (!std::is_sorted(order.begin(), order.end())) std::stable_sort(order.begin(), order.end());
   std::vector<std::int32_t> labels(order.size());
@@ -84,20 +90,23 @@ void label(Context context, const ImageView& mask, Connectivity connectivity, Ob
   const BitRows& simd = simdRows().bits;
   const BitPlane plane(context.pool, mask.size());
   context.workers.forStrips(mask.size(), [&](Strip strip) {
-    for (int y = strip.first; y < strip.end; ++y) simd.fromBytes(mask.row<std::uint8_t>(y), mask.width, plane.startRow(y));
+    for (int y = strip.first; y < strip.end; ++y)
+      simd.fromBytes(mask.row<std::uint8_t>(y), mask.width, plane.startRow(y));
   });
   const Components components(context, mask.size(), plane, connectivity);
   objects.count = components.count();
   // Rounded up, so that the pool can reuse it for a similar count.
   objects.stats = context.pool.take(std::bit_ceil(objects.count * sizeof(ObjectStats)));
-  const std::vector<std::int32_t> labels = number(measureAll(context, mask.size(), components), static_cast<ObjectStats*>(objects.stats.get()));
+  const std::vector<std::int32_t> labels = number(measureAll(context, mask.size(), components),
+                                                  static_cast<ObjectStats*>(objects.stats.get()));
 
   context.workers.forStrips(mask.size(), [&](Strip strip) {
     const auto componentOf = components.componentsOf(strip);
     components.forBands(strip, [&](const Band& band, std::span<std::int32_t> runs) {
       for (std::int32_t& run : runs) run = labels[componentOf[run]];
       simd.paint(band, band.top, runs.data(), objects.labels.row<std::int32_t>(band.y));
-      if (band.bottom != plane.row(-1)) simd.paint(band, band.bottom, runs.data(), objects.labels.row<std::int32_t>(band.y + 1));
+      if (band.bottom != plane.row(-1))
+        simd.paint(band, band.bottom, runs.data(), objects.labels.row<std::int32_t>(band.y + 1));
     });
   });
 }

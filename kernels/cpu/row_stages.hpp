@@ -18,7 +18,8 @@ namespace limen::cpu {
 template <class T>
 class RecentRows {
  public:
-  RecentRows(BufferPool& pool, int window, int width) : ring_(pool, window, width), held_(window, -1) {}
+  RecentRows(BufferPool& pool, int window, int width)
+      : ring_(pool, window, width), held_(window, -1) {}
 
   template <class Compute>
   const T* get(int y, Compute compute) {
@@ -40,20 +41,23 @@ class BlurredRows {
   BlurredRows(BufferPool& pool, const RidgeChain& chain, int window)
       : chain_(chain),
         radius_(chain.taps.radius()),
-        gray_(pool, std::min(radius_ == 0 ? window : 2 * radius_ + 1, chain.source.height), width()),
+        gray_(pool, std::min(radius_ == 0 ? window : 2 * radius_ + 1, chain.source.height),
+              width()),
         blurred_(pool, window, width()),
         sums_(pool, 1, width()),
         window_(2 * radius_ + 1) {}
 
   void compute(int y, T* out) {
-    for (int i = -radius_; i <= radius_; ++i) window_[i + radius_] = gray(reflect(y + i, chain_.source.height));
+    for (int i = -radius_; i <= radius_; ++i)
+      window_[i + radius_] = gray(reflect(y + i, chain_.source.height));
     simd_.blur(window_.data() + radius_, chain_.taps, width(), lookahead(y), sums_[0], out);
   }
 
   /// The source row that the row after `y` will need.
   Lookahead lookahead(int y) const {
     const ImageView& source = chain_.source;
-    return {source.row<std::byte>(std::min(y + radius_ + 1, source.height - 1)), static_cast<std::size_t>(source.pixelBytes())};
+    return {source.row<std::byte>(std::min(y + radius_ + 1, source.height - 1)),
+            static_cast<std::size_t>(source.pixelBytes())};
   }
 
   const T* operator[](int y) {
@@ -82,13 +86,17 @@ template <class T>
 class GradientRows {
  public:
   GradientRows(BufferPool& pool, const RidgeChain& chain)
-      : chain_(chain), blurred_(pool, chain, chain.sobel.aperture), sums_(pool, 2, chain.source.width) {}
+      : chain_(chain),
+        blurred_(pool, chain, chain.sobel.aperture),
+        sums_(pool, 2, chain.source.width) {}
 
   void compute(int y, GradientOf<T>* gx, GradientOf<T>* gy, MagnitudeOf<T>* magnitudes) {
     const int radius = chain_.sobel.aperture / 2;
     std::array<const T*, 7> window{};
-    for (int i = -radius; i <= radius; ++i) window[i + radius] = blurred_[replicate(y + i, chain_.source.height)];
-    simd_.gradient(window.data() + radius, chain_.sobel, chain_.source.width, blurred_.lookahead(y + radius), sums_[0], sums_[1], gx, gy, magnitudes);
+    for (int i = -radius; i <= radius; ++i)
+      window[i + radius] = blurred_[replicate(y + i, chain_.source.height)];
+    simd_.gradient(window.data() + radius, chain_.sobel, chain_.source.width,
+                   blurred_.lookahead(y + radius), sums_[0], sums_[1], gx, gy, magnitudes);
   }
 
  private:
@@ -113,7 +121,9 @@ void forThinningRows(BufferPool& pool, Size size, int first, int end, Fill fill,
       std::fill_n(row, size.width, 0);
     }
     row[-1] = row[size.width] = 0;
-    if (y > first) visit(y - 1, ThinningRows<T>{previous.first, previous.second, magnitudes[y - 2], magnitudes[y - 1], row});
+    if (y > first)
+      visit(y - 1, ThinningRows<T>{previous.first, previous.second, magnitudes[y - 2],
+                                   magnitudes[y - 1], row});
   }
 }
 

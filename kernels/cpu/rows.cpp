@@ -30,14 +30,22 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 PixelRows<T> pixelRows() {
-  return {grayRow<T>, blurRow<T>, gradientRow<T>, thinRow<T>, thinToBitsRow<T>,
-          ridgesToBitsRow<T>, ridgeBinsRow<MagnitudeOf<T>>, maskRow<T>};
+  return {grayRow<T>,
+          blurRow<T>,
+          gradientRow<T>,
+          thinRow<T>,
+          thinToBitsRow<T>,
+          ridgesToBitsRow<T>,
+          ridgeBinsRow<MagnitudeOf<T>>,
+          maskRow<T>};
 }
 
 const Rows* rowsOfTarget() {
-  static const Rows kRows{hwy::TargetName(HWY_TARGET), grayAndCountRow,
-                          {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
-                          {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow}};
+  static const Rows kRows{
+      hwy::TargetName(HWY_TARGET),
+      grayAndCountRow,
+      {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
+      {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow}};
   return &kRows;
 }
 

@@ -12,7 +12,8 @@
 #include "kernels/rules/levels.hpp"
 
 // The SIMD inner loops, one row at a time. Fused and separate stages are both built from these.
-// Every row is padded to whole blocks; a row "with margins" also has kRowMargin elements either side.
+// Every row is padded to whole blocks; a row "with margins" also has kRowMargin elements either
+// side.
 
 namespace limen::cpu {
 
@@ -26,7 +27,10 @@ struct Lookahead {
   std::size_t pixelBytes = 0;
 
   // Unless it is inlined at once, GCC takes this for a function without effect and drops it.
-  [[gnu::always_inline]] void ask(int quarter, int x, int width) const { __builtin_prefetch(row + (static_cast<std::size_t>(quarter) * width + x) * pixelBytes / 4, 0, 2); }
+  [[gnu::always_inline]] void ask(int quarter, int x, int width) const {
+    __builtin_prefetch(row + (static_cast<std::size_t>(quarter) * width + x) * pixelBytes / 4, 0,
+                       2);
+  }
 };
 
 /// One row's gradient, and the magnitudes of that row and its neighbours.
@@ -57,14 +61,16 @@ struct PixelRows {
 
   void (*gray)(const T* rgb, GrayRule rule, int width, T* out);
   /// `rows` points at the centre of the window's rows. `sums` is scratch, with margins.
-  void (*blur)(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums, T* out);
-  void (*gradient)(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed, Sum* derived,
-                   GradientOf<T>* gx, GradientOf<T>* gy, Magnitude* magnitudes);
+  void (*blur)(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums,
+               T* out);
+  void (*gradient)(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed,
+                   Sum* derived, GradientOf<T>* gx, GradientOf<T>* gy, Magnitude* magnitudes);
   void (*thin)(const ThinningRows<T>& rows, int width, Magnitude* ridges);
   void (*thinToBits)(const ThinningRows<T>& rows, int width, const RidgeBitRows<T>& out);
   void (*ridgesToBits)(const Magnitude* ridges, int width, const RidgeBitRows<T>& out);
   /// Writes the RidgeBins bin of each ridge to a row with margins, and returns how many there are.
-  int (*ridgeBins)(const Magnitude* ridges, int width, bool squared, double scale, std::int32_t* bins);
+  int (*ridgeBins)(const Magnitude* ridges, int width, bool squared, double scale,
+                   std::int32_t* bins);
   void (*mask)(const T* values, float level, Foreground foreground, int width, std::uint8_t* out);
 };
 
@@ -73,7 +79,7 @@ struct BitRows {
   /// Spreads `edges` through `candidates` from the neighbouring rows and along the row.
   /// Returns whether anything changed.
   bool (*spread)(const std::uint64_t* above, const std::uint64_t* below,
-                const std::uint64_t* candidates, int words, std::uint64_t* edges);
+                 const std::uint64_t* candidates, int words, std::uint64_t* edges);
   /// Writes 0 and 255, and returns how many bits are set.
   std::uint64_t (*toBytes)(const std::uint64_t* bits, int words, std::uint8_t* out);
   void (*fromBytes)(const std::uint8_t* bytes, int width, std::uint64_t* out);
@@ -96,7 +102,8 @@ inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts
 struct Rows {
   const char* instructionSet;
   /// `gray` for 8-bit pixels, which it also counts: the two need different parts of a core.
-  void (*grayAndCount)(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out, ByteCounts& counts);
+  void (*grayAndCount)(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out,
+                       ByteCounts& counts);
   std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
   BitRows bits;
 

@@ -52,7 +52,8 @@ class Counter {
   void addTo(LevelCounts& total) const {
     const std::uint32_t* even = copies_[0];
     const std::uint32_t* odd = copies_[1];
-    for (int bin = 0; bin < kWideBins; ++bin) total.counts[bin] += std::uint64_t{even[bin]} + odd[bin];
+    for (int bin = 0; bin < kWideBins; ++bin)
+      total.counts[bin] += std::uint64_t{even[bin]} + odd[bin];
   }
 
  private:
@@ -110,7 +111,8 @@ class TileMeasurer {
         if (bin >= 0) {
           ++counts_[bin];
           if constexpr (kSparse) occupied_[bin / 32] |= 1U << bin % 32;
-          if (left >= 0) roughness = roughness + Roughness{1, static_cast<std::uint64_t>(std::abs(bin - left))};
+          if (left >= 0)
+            roughness = roughness + Roughness{1, static_cast<std::uint64_t>(std::abs(bin - left))};
         }
         left = bin;
       }
@@ -144,23 +146,30 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
   if (gray.type == PixelType::F32) {
     std::mutex mutex;
     context.workers.forStrips(gray.size(), [&](Strip strip) {
-      const FiniteRange range = rangeOf(gray, {0, strip.first, gray.width, strip.end - strip.first});
+      const FiniteRange range =
+          rangeOf(gray, {0, strip.first, gray.width, strip.end - strip.first});
       const std::lock_guard lock(mutex);
       counts.range.merge(range);
     });
   }
-  countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) { counter.add(gray.row<T>(y), gray.width); });
+  countRows(context, gray, counts,
+            [&]<class T>(Counter<T>& counter, int y) { counter.add(gray.row<T>(y), gray.width); });
 }
 
-void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray, LevelCounts& counts) {
-  countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) { counter.addGrayOf(source.row<T>(y), rule, gray.width, gray.row<T>(y)); });
+void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
+                 LevelCounts& counts) {
+  countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) {
+    counter.addGrayOf(source.row<T>(y), rule, gray.width, gray.row<T>(y));
+  });
 }
 
-void mask(Context context, const ImageView& gray, float level, Foreground foreground, const ImageView& out) {
+void mask(Context context, const ImageView& gray, float level, Foreground foreground,
+          const ImageView& out) {
   withPixelType(gray.type, [&]<class T>(T) {
     const auto maskRow = simdRows().of<T>().mask;
     context.workers.forStrips(gray.size(), [&](Strip strip) {
-      for (int y = strip.first; y < strip.end; ++y) maskRow(gray.row<T>(y), level, foreground, gray.width, out.row<std::uint8_t>(y));
+      for (int y = strip.first; y < strip.end; ++y)
+        maskRow(gray.row<T>(y), level, foreground, gray.width, out.row<std::uint8_t>(y));
     });
   });
 }
@@ -170,7 +179,8 @@ void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileSta
     context.workers.forRanges(grid.rows(), 1, [&](int first, int end) {
       TileMeasurer<T> measure;
       for (int row = first; row < end; ++row) {
-        for (int column = 0; column < grid.columns(); ++column) stats[grid.index(column, row)] = measure(gray, grid.tile(column, row));
+        for (int column = 0; column < grid.columns(); ++column)
+          stats[grid.index(column, row)] = measure(gray, grid.tile(column, row));
       }
     });
   });

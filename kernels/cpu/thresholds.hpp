@@ -9,10 +9,12 @@ namespace limen::cpu {
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts);
 
 /// The same for a colour image of integers, whose gray is left in `gray`.
-void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray, LevelCounts& counts);
+void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
+                 LevelCounts& counts);
 
 /// `gray` and `out` may be the same image.
-void mask(Context context, const ImageView& gray, float level, Foreground foreground, const ImageView& out);
+void mask(Context context, const ImageView& gray, float level, Foreground foreground,
+          const ImageView& out);
 
 void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
 

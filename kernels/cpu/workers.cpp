@@ -17,7 +17,9 @@ int Workers::stripCount(Size size) const {
 }
 
 Strip Workers::strip(Size size, int index) const {
-  const auto rowOf = [&](std::int64_t strip) { return static_cast<int>(size.height * strip / stripCount(size)); };
+  const auto rowOf = [&](std::int64_t strip) {
+    return static_cast<int>(size.height * strip / stripCount(size));
+  };
   return {index, rowOf(index), rowOf(index + 1)};
 }
 
@@ -32,8 +34,9 @@ void Workers::forStrips(Size size, const std::function<void(Strip)>& body) {
 void Workers::forRanges(int count, int grain, const std::function<void(int, int)>& body) {
   if (count <= grain || threads() == 1) return body(0, count);
   arena_.execute([&] {
-    tbb::parallel_for(tbb::blocked_range<int>(0, count, grain),
-                      [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+    tbb::parallel_for(
+        tbb::blocked_range<int>(0, count, grain),
+        [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
   });
 }
 

@@ -6,7 +6,8 @@
 namespace limen {
 namespace {
 
-constexpr const char* kReason = "this build is CPU-only: install the CUDA toolkit (nvcc) and rebuild";
+constexpr const char* kReason =
+    "this build is CPU-only: install the CUDA toolkit (nvcc) and rebuild";
 
 }  // namespace
 

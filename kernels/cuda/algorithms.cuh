@@ -15,18 +15,22 @@ void thin(Context context, const RidgeChain& chain, const ImageView& out);
 
 bool blursInChain(const Taps& taps, PixelType type);
 void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, RidgeSurvey* survey);
-void hysteresis(Context context, const Ridges& ridges, ThresholdSource thresholds, const ImageView& mask, EdgeReport* report);
+void hysteresis(Context context, const Ridges& ridges, ThresholdSource thresholds,
+                const ImageView& mask, EdgeReport* report);
 
 void countLevels(Context context, const ImageView& gray, LevelCounts* counts);
-void mask(Context context, const ImageView& gray, float level, Foreground foreground, const ImageView& out);
+void mask(Context context, const ImageView& gray, float level, Foreground foreground,
+          const ImageView& out);
 /// Chooses Otsu's level from the counts, and applies it.
-void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts, Foreground foreground, const Threshold& out);
+void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
+              Foreground foreground, const Threshold& out);
 void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
 
 /// Gray, histogram, level and mask of an 8-bit image in one kernel.
 class FusedOtsu {
  public:
-  void operator()(Context context, const ImageView& source, GrayRule rule, Foreground foreground, const Threshold& out);
+  void operator()(Context context, const ImageView& source, GrayRule rule, Foreground foreground,
+                  const Threshold& out);
 
  private:
   /// Two histograms. Each run fills one and clears the other, so none needs a kernel to clear it.
@@ -36,6 +40,7 @@ class FusedOtsu {
 };
 
 /// Waits for `count`, which is in memory that the host can read.
-void label(Context context, const ImageView& mask, Connectivity connectivity, std::uint32_t* count, Objects& objects);
+void label(Context context, const ImageView& mask, Connectivity connectivity, std::uint32_t* count,
+           Objects& objects);
 
 }  // namespace limen::cuda

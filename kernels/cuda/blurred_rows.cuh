@@ -88,8 +88,11 @@ class BlurredRows {
   /// `next` will return the rows from `y` on, for the eight pixels from `x` on.
   __device__ BlurredRows(const ChainSource<T>& source, int x, int y)
       : source_(source),
-        border_(x, source.image.width, Radius, [](int index, int size) { return reflect(index, size); }),
-        column_(source.image.data + std::int64_t{min(max(x, 0), source.image.paddedWidth() - kOctet)} * source.image.channels * sizeof(T)),
+        border_(x, source.image.width, Radius,
+                [](int index, int size) { return reflect(index, size); }),
+        column_(source.image.data +
+                std::int64_t{min(max(x, 0), source.image.paddedWidth() - kOctet)} *
+                    source.image.channels * sizeof(T)),
         loadY_(reflect(y - Radius, source.image.height)),
         step_(reflect(y - Radius + 1, source.image.height) - loadY_) {
     // The first rows are used up too quickly for one load ahead to hide the wait.
@@ -128,7 +131,9 @@ class BlurredRows {
   using Sums = Octet<BlurSum<T>, kSums>;
 
   __device__ bool colour() const { return source_.image.channels == 3; }
-  __device__ BlurSum<T> tap(int offset) const { return source_.taps[offset < 0 ? -offset : offset]; }
+  __device__ BlurSum<T> tap(int offset) const {
+    return source_.taps[offset < 0 ? -offset : offset];
+  }
 
   __device__ __forceinline__ void loadAhead() {
     ahead_.load(rowAt(loadY_), colour());
@@ -137,9 +142,14 @@ class BlurredRows {
     if (loadY_ == 0 || loadY_ == source_.image.height - 1) step_ = -step_;
   }
 
-  __device__ const std::byte* rowAt(int y) const { return column_ + std::uint64_t{static_cast<std::uint32_t>(source_.image.stride)} * static_cast<std::uint32_t>(y); }
+  __device__ const std::byte* rowAt(int y) const {
+    return column_ + std::uint64_t{static_cast<std::uint32_t>(source_.image.stride)} *
+                         static_cast<std::uint32_t>(y);
+  }
 
-  __device__ void prefetch(int y) const { asm volatile("prefetch.global.L1 [%0];" ::"l"(rowAt(min(y, source_.image.height - 1)))); }
+  __device__ void prefetch(int y) const {
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(rowAt(min(y, source_.image.height - 1))));
+  }
 
   /// One byte of a word. For a float, it is dropped into the mantissa of 2^15.
   __device__ static Sum fromByte(std::uint32_t word, int byte) {
@@ -169,7 +179,8 @@ class BlurredRows {
       for (int i = 0; i < kSums; ++i) {
         complete[i] = open_[0][i] + tap(Radius) * gray[i];
 #pragma unroll
-        for (int k = 1; k < 2 * Radius; ++k) open_[k - 1][i] = open_[k][i] + tap(Radius - k) * gray[i];
+        for (int k = 1; k < 2 * Radius; ++k)
+          open_[k - 1][i] = open_[k][i] + tap(Radius - k) * gray[i];
         open_[2 * Radius - 1][i] = tap(-Radius) * gray[i];
       }
       return complete;
@@ -179,14 +190,21 @@ class BlurredRows {
   __device__ __forceinline__ void sumAlong(const Sums& sums, Octet<Sum>& result) const {
     if constexpr (kPaired) {
       static_assert(Radius == 2);
-      const std::uint32_t pairs[] = {__shfl_up_sync(kAllLanes, sums[3], 1), sums[0], sums[1], sums[2], sums[3],
-                                     __shfl_down_sync(kAllLanes, sums[0], 1)};
+      const std::uint32_t pairs[] = {
+          __shfl_up_sync(kAllLanes, sums[3], 1),  sums[0], sums[1], sums[2], sums[3],
+          __shfl_down_sync(kAllLanes, sums[0], 1)};
       const auto& [before, own, after] = source_.pairTaps;
       constexpr std::uint32_t kHalf = 1 << 15;
 #pragma unroll
       for (int i = 0; i < kSums; ++i) {
-        result[2 * i] = fromByte(__dp2a_lo(pairs[i], before, __dp2a_lo(pairs[i + 1], own, __dp2a_lo(pairs[i + 2], after, kHalf))), 2);
-        result[2 * i + 1] = fromByte(__dp2a_hi(pairs[i], before, __dp2a_hi(pairs[i + 1], own, __dp2a_hi(pairs[i + 2], after, kHalf))), 2);
+        result[2 * i] =
+            fromByte(__dp2a_lo(pairs[i], before,
+                               __dp2a_lo(pairs[i + 1], own, __dp2a_lo(pairs[i + 2], after, kHalf))),
+                     2);
+        result[2 * i + 1] =
+            fromByte(__dp2a_hi(pairs[i], before,
+                               __dp2a_hi(pairs[i + 1], own, __dp2a_hi(pairs[i + 2], after, kHalf))),
+                     2);
       }
     } else {
       Haloed<Radius, BlurSum<T>> row;

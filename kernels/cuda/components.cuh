@@ -30,22 +30,29 @@ struct Neighbourhood {
   Cell own, left, above, aboveLeft;
   bool diagonals;
 
-  __device__ std::uint32_t contacts() const { return contactMarks(own.top, own.top << 1, above.bottom, above.bottom << 1, diagonals ? ~0U : 0); }
+  __device__ std::uint32_t contacts() const {
+    return contactMarks(own.top, own.top << 1, above.bottom, above.bottom << 1,
+                        diagonals ? ~0U : 0);
+  }
 
   /// `nodeAt(dx, dy, run)` names a run of the cell at that offset.
   template <class Nodes, class NodeAt>
-  __device__ __forceinline__ void uniteAtContact(std::uint32_t contact, const Nodes& forest, NodeAt nodeAt) const {
-    unite(forest, nodeAt(0, 0, runAt(own.any(), contact)), nodeAt(0, -1, runAt(above.any(), contact)));
+  __device__ __forceinline__ void uniteAtContact(std::uint32_t contact, const Nodes& forest,
+                                                 NodeAt nodeAt) const {
+    unite(forest, nodeAt(0, 0, runAt(own.any(), contact)),
+          nodeAt(0, -1, runAt(above.any(), contact)));
   }
 
   /// Unites what touches across the cell's left side, if `sideways`, and across its corner.
   /// Links that others imply are left out.
   template <class Nodes, class NodeAt>
-  __device__ __forceinline__ void uniteAtSide(bool sideways, const Nodes& forest, NodeAt nodeAt) const {
+  __device__ __forceinline__ void uniteAtSide(bool sideways, const Nodes& forest,
+                                              NodeAt nodeAt) const {
     const bool ownColumn = (own.top & above.bottom & 1) != 0;
     const bool leftColumn = (left.top & aboveLeft.bottom) >> 31 != 0;
     const Node lastOfLeft = nodeAt(-1, 0, runCount(left.any()) - 1);
-    if (sideways && (own.any() & left.any() >> 31) != 0 && !(ownColumn && leftColumn)) unite(forest, nodeAt(0, 0, 0), lastOfLeft);
+    if (sideways && (own.any() & left.any() >> 31) != 0 && !(ownColumn && leftColumn))
+      unite(forest, nodeAt(0, 0, 0), lastOfLeft);
     if (!diagonals || ownColumn || leftColumn) return;
     if ((own.top & aboveLeft.bottom >> 31) != 0) {
       unite(forest, nodeAt(0, 0, 0), nodeAt(-1, -1, runCount(aboveLeft.any()) - 1));
@@ -66,7 +73,9 @@ struct Bands {
   LIMEN_HD std::uint32_t cells() const { return static_cast<std::uint32_t>(count()) * bits.words; }
   LIMEN_HD int tilesAcross() const { return ceilDiv(bits.words, kTileWords); }
   LIMEN_HD int tilesDown() const { return ceilDiv(count(), kTileBands); }
-  __device__ std::uint32_t index(int word, int band) const { return static_cast<std::uint32_t>(band) * bits.words + word; }
+  __device__ std::uint32_t index(int word, int band) const {
+    return static_cast<std::uint32_t>(band) * bits.words + word;
+  }
 
   __device__ __forceinline__ Cell at(int word, int band) const {
     if (word >= bits.words) return {};
@@ -74,8 +83,10 @@ struct Bands {
   }
 
   /// Cells that are not to be looked at come out empty.
-  __device__ __forceinline__ Neighbourhood around(int word, int band, bool lookLeft, bool lookUp) const {
-    return {at(word, band), lookLeft ? at(word - 1, band) : Cell{}, lookUp ? at(word, band - 1) : Cell{},
+  __device__ __forceinline__ Neighbourhood around(int word, int band, bool lookLeft,
+                                                  bool lookUp) const {
+    return {at(word, band), lookLeft ? at(word - 1, band) : Cell{},
+            lookUp ? at(word, band - 1) : Cell{},
             lookLeft && lookUp ? at(word - 1, band - 1) : Cell{}, diagonals};
   }
 };
@@ -92,7 +103,8 @@ struct Tile {
   int firstBand;
 
   __device__ explicit Tile(int tilesAcross)
-      : firstWord(blockIdx.x % tilesAcross * kTileWords), firstBand(blockIdx.x / tilesAcross * kTileBands) {}
+      : firstWord(blockIdx.x % tilesAcross * kTileWords),
+        firstBand(blockIdx.x / tilesAcross * kTileBands) {}
   __device__ int word(unsigned cell = threadIdx.x) const { return firstWord + cell % kTileWords; }
   __device__ int band(unsigned cell = threadIdx.x) const { return firstBand + cell / kTileWords; }
 };
@@ -108,12 +120,14 @@ __device__ __forceinline__ std::uint32_t touching(Cell cell, BitPlane seeds, int
     const std::uint32_t own = at(word);
     reach[i] = own | __funnelshift_l(at(word - 1), own, 1) | __funnelshift_r(own, at(word + 1), 1);
   }
-  return (cell.top & (reach[0] | reach[1] | reach[2])) | (cell.bottom & (reach[Rows - 1] | reach[Rows] | reach[Rows + 1]));
+  return (cell.top & (reach[0] | reach[1] | reach[2])) |
+         (cell.bottom & (reach[Rows - 1] | reach[Rows] | reach[Rows + 1]));
 }
 
 /// Components that touch a pixel of `seeds`, if there are any, join node 0.
 template <int Rows>
-__global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPlane seeds, Forest forest, Totals* totals) {
+__global__ void __launch_bounds__(kTileCells)
+    joinTiles(Bands<Rows> bands, BitPlane seeds, Forest forest, Totals* totals) {
   constexpr int kMostNodes = kTileCells * kRunsPerCell;
   constexpr std::uint16_t kSeeded = kMostNodes;
   using Scan = cub::BlockScan<int, kTileCells, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -127,15 +141,19 @@ __global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPl
   awaitEarlierKernels();
   if (threadInGrid() == 0) *totals = {};
 
-  const Neighbourhood cells = bands.around(tile.word(), tile.band(), threadIdx.x % kTileWords != 0, threadIdx.x >= kTileWords);
-  const std::uint32_t seeded = seeds.data == nullptr ? 0 : touching<Rows>(cells.own, seeds, tile.word(), tile.band());
+  const Neighbourhood cells = bands.around(tile.word(), tile.band(), threadIdx.x % kTileWords != 0,
+                                           threadIdx.x >= kTileWords);
+  const std::uint32_t seeded =
+      seeds.data == nullptr ? 0 : touching<Rows>(cells.own, seeds, tile.word(), tile.band());
   TileForest local{parents, 0};
   int firstNode = 0;
   Scan(scanStorage).ExclusiveSum(runCount(cells.own.any()), firstNode, local.count);
   if (local.count == 0) return;
   firstNodes[threadIdx.x] = firstNode;
   __syncthreads();
-  const auto nodeAt = [&](int dx, int dy, int run) -> Node { return firstNodes[(threadIdx.x + dy * kTileWords + dx) % kTileCells] + run; };
+  const auto nodeAt = [&](int dx, int dy, int run) -> Node {
+    return firstNodes[(threadIdx.x + dy * kTileWords + dx) % kTileCells] + run;
+  };
 
   // A run's first contact simply becomes its parent. Only the others need uniting.
   std::uint32_t contacts = cells.contacts();
@@ -145,8 +163,10 @@ __global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPl
     const std::uint32_t bits = takeRun(rest);
     const std::uint32_t own = contacts & (bits | bits << 1);
     contacts ^= own & -own;
-    parents[firstNode + run] = own != 0 ? firstAbove + runAt(cells.above.any(), own) : firstNode + run;
-    places[firstNode + run] = (threadIdx.x * kRunsPerCell + run) | ((bits & seeded) != 0 ? kSeeded : 0);
+    parents[firstNode + run] =
+        own != 0 ? firstAbove + runAt(cells.above.any(), own) : firstNode + run;
+    places[firstNode + run] =
+        (threadIdx.x * kRunsPerCell + run) | ((bits & seeded) != 0 ? kSeeded : 0);
   }
   __syncthreads();
   local.flatten();
@@ -162,11 +182,13 @@ __global__ void __launch_bounds__(kTileCells) joinTiles(Bands<Rows> bands, BitPl
   __syncthreads();
   const auto inImage = [&](Node node) {
     const unsigned place = places[node] % kSeeded;
-    return nodeOf(bands.index(tile.word(place / kRunsPerCell), tile.band(place / kRunsPerCell)), place % kRunsPerCell);
+    return nodeOf(bands.index(tile.word(place / kRunsPerCell), tile.band(place / kRunsPerCell)),
+                  place % kRunsPerCell);
   };
   for (int node = threadIdx.x; node < local.count; node += kTileCells) {
     const Node root = local.rootOf(node);
-    *forest.parent(inImage(node)) = (seededRoots[root / kWordBits] >> root % kWordBits & 1) != 0 ? 0 : inImage(root);
+    *forest.parent(inImage(node)) =
+        (seededRoots[root / kWordBits] >> root % kWordBits & 1) != 0 ? 0 : inImage(root);
   }
 }
 
@@ -178,13 +200,17 @@ __global__ void __launch_bounds__(kLoopThreads) joinBorders(Bands<Rows> bands, F
   const unsigned words = bands.bits.words;
   const unsigned alongTops = kWordBits * words * (bands.tilesDown() - 1);
   const bool top = thread < alongTops;
-  const int word = top ? thread / kWordBits % words : ((thread - alongTops) / bands.count() + 1) * kTileWords;
-  const int band = top ? (thread / kWordBits / words + 1) * kTileBands : (thread - alongTops) % bands.count();
+  const int word =
+      top ? thread / kWordBits % words : ((thread - alongTops) / bands.count() + 1) * kTileWords;
+  const int band =
+      top ? (thread / kWordBits / words + 1) * kTileBands : (thread - alongTops) % bands.count();
   const bool atSide = word > 0 && (!top || thread % kWordBits == 0);
   awaitEarlierKernels();
   if (word >= bands.bits.words) return;
   const Neighbourhood cells = bands.around(word, band, atSide, band > 0);
-  const auto nodeAt = [&](int dx, int dy, int run) { return nodeOf(bands.index(word + dx, band + dy), run); };
+  const auto nodeAt = [&](int dx, int dy, int run) {
+    return nodeOf(bands.index(word + dx, band + dy), run);
+  };
   const std::uint32_t contact = top ? cells.contacts() & 1U << thread % kWordBits : 0;
   if (contact != 0) {
     cells.uniteAtContact(contact, forest, nodeAt);
@@ -198,10 +224,19 @@ template <int Rows>
 class Components {
  public:
   Components(Context context, Bands<Rows> bands, BitPlane seeds)
-      : cells_(bands.cells()), parents_(context.take<Node>(Forest::nodesFor(cells_))), totals_(context.take<Totals>()) {
-    context.stream.launch(joinTiles<Rows>, {std::int64_t{bands.tilesAcross()} * bands.tilesDown(), kTileCells}, bands, seeds, forest(), totals());
-    const std::int64_t threads = std::int64_t{kWordBits} * bands.bits.words * (bands.tilesDown() - 1) + std::int64_t{bands.count()} * (bands.tilesAcross() - 1);
-    if (threads > 0) context.stream.launch(joinBorders<Rows>, {ceilDiv<std::int64_t>(threads, kLoopThreads), kLoopThreads}, bands, forest());
+      : cells_(bands.cells()),
+        parents_(context.take<Node>(Forest::nodesFor(cells_))),
+        totals_(context.take<Totals>()) {
+    context.stream.launch(joinTiles<Rows>,
+                          {std::int64_t{bands.tilesAcross()} * bands.tilesDown(), kTileCells},
+                          bands, seeds, forest(), totals());
+    const std::int64_t threads =
+        std::int64_t{kWordBits} * bands.bits.words * (bands.tilesDown() - 1) +
+        std::int64_t{bands.count()} * (bands.tilesAcross() - 1);
+    if (threads > 0)
+      context.stream.launch(joinBorders<Rows>,
+                            {ceilDiv<std::int64_t>(threads, kLoopThreads), kLoopThreads}, bands,
+                            forest());
   }
 
   Forest forest() const { return {parents_.get(), cells_}; }

@@ -81,15 +81,31 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     finish();
   }
 
-  void grayInto(const Image& source, GrayRule rule, const Image& out) override { cuda::gray(context(), source, rule, out); }
-  void blurInto(const Image& gray, const Taps& taps, const Image& out) override { cuda::blur(context(), gray, taps, out); }
-  void gradientInto(const Image& gray, const Gradient& out) override { cuda::gradient(context(), gray, out); }
-  void thinInto(const Gradient& gradient, const Image& out) override { cuda::thin(context(), gradient, out); }
-  void thinInto(const RidgeChain& chain, const Image& out) override { cuda::thin(context(), chain, out); }
-  void countLevels(const ImageView& gray, LevelCounts* counts) override { cuda::countLevels(context(), gray, counts); }
-  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override { cuda::measureTiles(context(), gray, grid, stats); }
+  void grayInto(const Image& source, GrayRule rule, const Image& out) override {
+    cuda::gray(context(), source, rule, out);
+  }
+  void blurInto(const Image& gray, const Taps& taps, const Image& out) override {
+    cuda::blur(context(), gray, taps, out);
+  }
+  void gradientInto(const Image& gray, const Gradient& out) override {
+    cuda::gradient(context(), gray, out);
+  }
+  void thinInto(const Gradient& gradient, const Image& out) override {
+    cuda::thin(context(), gradient, out);
+  }
+  void thinInto(const RidgeChain& chain, const Image& out) override {
+    cuda::thin(context(), chain, out);
+  }
+  void countLevels(const ImageView& gray, LevelCounts* counts) override {
+    cuda::countLevels(context(), gray, counts);
+  }
+  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override {
+    cuda::measureTiles(context(), gray, grid, stats);
+  }
 
-  bool blursInChain(const Taps& taps, PixelType type) const override { return cuda::blursInChain(taps, type); }
+  bool blursInChain(const Taps& taps, PixelType type) const override {
+    return cuda::blursInChain(taps, type);
+  }
 
   void chooseThresholds(const Ridges& ridges, Thresholds typed, RidgeSurvey* survey) override {
     cuda::chooseThresholds(context(), ridges, typed, survey);

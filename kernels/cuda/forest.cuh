@@ -4,7 +4,8 @@
 
 #include "kernels/cuda/bit_plane.cuh"
 
-// Lock-free union-find. A parent is always lower than its child, so a root is the lowest of its tree.
+// Lock-free union-find. A parent is always lower than its child, so a root is the lowest of its
+// tree.
 
 namespace limen::cuda {
 
@@ -16,7 +17,8 @@ __device__ __forceinline__ void unite(const Nodes& forest, Node a, Node b) {
   a = forest.read(a);
   b = forest.read(b);
   while (a != b) {
-    // Trees are kept flat, so the higher node is probably a root: trying costs no more than looking.
+    // Trees are kept flat, so the higher node is probably a root: trying costs no more than
+    // looking.
     const Node high = max(a, b);
     b = min(a, b);
     const Node above = atomicCAS(forest.parent(high), high, b);
@@ -56,7 +58,9 @@ struct TileForest {
 
 constexpr int kRunsPerCell = kWordBits / 2;
 
-__device__ __forceinline__ Node nodeOf(std::uint32_t cell, int run) { return (cell + 1) * kRunsPerCell + run; }
+__device__ __forceinline__ Node nodeOf(std::uint32_t cell, int run) {
+  return (cell + 1) * kRunsPerCell + run;
+}
 __device__ __forceinline__ std::uint32_t cellOf(Node node) { return node / kRunsPerCell - 1; }
 
 /// The runs of every cell of an image, numbered in raster order. Node 0 belongs to no cell.
@@ -68,12 +72,17 @@ struct Forest {
 
   /// All cells' first runs are stored together, then their second runs, and so on, which keeps the
   /// few that exist close together.
-  __device__ Node* parent(Node node) const { return parents + (node % kRunsPerCell * (cells + 1) + node / kRunsPerCell); }
-  __device__ Node read(Node node) const { return node == 0 ? 0 : *static_cast<volatile Node*>(parent(node)); }
+  __device__ Node* parent(Node node) const {
+    return parents + (node % kRunsPerCell * (cells + 1) + node / kRunsPerCell);
+  }
+  __device__ Node read(Node node) const {
+    return node == 0 ? 0 : *static_cast<volatile Node*>(parent(node));
+  }
 
   /// Calls `visit(run, bits, root)` for each run of a cell, once nothing is being united any more.
   template <class Visit>
-  __device__ __forceinline__ void forEachRoot(std::uint32_t cell, std::uint32_t bits, Visit visit) const {
+  __device__ __forceinline__ void forEachRoot(std::uint32_t cell, std::uint32_t bits,
+                                              Visit visit) const {
     constexpr int kTogether = 6;  // Each step is a trip to the L2 cache, so several go at once.
     // Roots no longer change, so a stale parent from a nearer cache still leads to the right one.
     const auto cached = [this](Node node) { return node == 0 ? 0 : __ldg(parent(node)); };
@@ -82,7 +91,8 @@ struct Forest {
       Node inTile[kTogether];
       Node root[kTogether];
 #pragma unroll
-      for (int i = 0; i < kTogether; ++i) root[i] = inTile[i] = cached(first + i < runs ? nodeOf(cell, first + i) : 0);
+      for (int i = 0; i < kTogether; ++i)
+        root[i] = inTile[i] = cached(first + i < runs ? nodeOf(cell, first + i) : 0);
       bool climbing = true;
       for (int step = 0; climbing; ++step) {
         Node above[kTogether];

@@ -40,7 +40,8 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
 
   SourceOctet<std::uint8_t> ahead[kLoadsInFlight];
   const auto load = [&](int slot, unsigned octet) {
-    if (octet < octets) ahead[slot].load(job.source.data + std::size_t{octet} * kOctet * job.source.channels, colour);
+    if (octet < octets)
+      ahead[slot].load(job.source.data + std::size_t{octet} * kOctet * job.source.channels, colour);
   };
 #pragma unroll
   for (int slot = 0; slot < kLoadsInFlight; ++slot) load(slot, first + slot * step);
@@ -82,12 +83,15 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
 
   const unsigned bin = threadIdx.x;
   Tally total;
-  const float level = Binning().levelOf(blockOtsu<kLevels>(OneBin{bin, bin < kLevels ? job.histogram[bin] : 0}, total));
+  const float level = Binning().levelOf(
+      blockOtsu<kLevels>(OneBin{bin, bin < kLevels ? job.histogram[bin] : 0}, total));
   if (first == 0) *job.level = level;
 
   const std::uint32_t cuts = isnan(level) ? ~0U : static_cast<std::uint32_t>(level) * 0x01010101U;
   const std::uint32_t flip = isForeground(level, level, job.foreground) ? ~0U : 0;
-  const auto write = [&](unsigned octet, uint2 gray) { out[octet] = {__vcmpgtu4(gray.x, cuts) ^ flip, __vcmpgtu4(gray.y, cuts) ^ flip}; };
+  const auto write = [&](unsigned octet, uint2 gray) {
+    out[octet] = {__vcmpgtu4(gray.x, cuts) ^ flip, __vcmpgtu4(gray.y, cuts) ^ flip};
+  };
   const int rounds = first < octets ? ceilDiv(octets - first, step) : 0;
   // Backward, because what was written last is likeliest to be in the cache still.
   constexpr int kBatch = 4;
@@ -102,28 +106,42 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
       if (round - i >= job.keptOctets) write(first + (round - i) * step, gray[i]);
     }
   }
-  for (int round = 0; round < min(rounds, job.keptOctets); ++round) write(first + round * step, kept[round * kThreads + threadIdx.x]);
+  for (int round = 0; round < min(rounds, job.keptOctets); ++round)
+    write(first + round * step, kept[round * kThreads + threadIdx.x]);
 }
 
 }  // namespace
 
-void FusedOtsu::operator()(Context context, const ImageView& source, GrayRule rule, Foreground foreground, const Threshold& out) {
+void FusedOtsu::operator()(Context context, const ImageView& source, GrayRule rule,
+                           Foreground foreground, const Threshold& out) {
   constexpr int kBytesPerRound = kThreads * kOctet;
   if (!histograms_) {
     // The rest stays with the L1 cache, which the loads pass through.
     constexpr int kOtherShared = 40 << 10;
     constexpr int kMostKept = 128 << 10;
-    keptLimit_ = std::min(deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kOtherShared, kMostKept) / kBytesPerRound;
-    check(cudaFuncSetAttribute(otsuKernel, cudaFuncAttributeMaxDynamicSharedMemorySize, keptLimit_ * kBytesPerRound), "reserve shared memory");
+    keptLimit_ = std::min(deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kOtherShared,
+                          kMostKept) /
+                 kBytesPerRound;
+    check(cudaFuncSetAttribute(otsuKernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               keptLimit_ * kBytesPerRound),
+          "reserve shared memory");
     histograms_ = context.take<std::uint64_t>(2 * kLevels);
     context.stream.zero(histograms_.get(), 2 * kLevels * sizeof(std::uint64_t));
   }
   const std::int64_t octets = out.mask.bytes() / kOctet;
-  const std::int64_t blocks = std::min<std::int64_t>(context.stream.multiprocessors(), ceilDiv<std::int64_t>(octets, kThreads));
+  const std::int64_t blocks = std::min<std::int64_t>(context.stream.multiprocessors(),
+                                                     ceilDiv<std::int64_t>(octets, kThreads));
   const int kept = std::min<std::int64_t>(ceilDiv(octets, blocks * kThreads), keptLimit_);
-  const OtsuJob job{source, out.mask, {rule}, foreground, kept, histograms_.get() + current_ * kLevels,
-                    histograms_.get() + (1 - current_) * kLevels, out.level.get()};
-  context.stream.launch(otsuKernel, {blocks, kThreads, static_cast<std::size_t>(kept) * kBytesPerRound, true}, job);
+  const OtsuJob job{source,
+                    out.mask,
+                    {rule},
+                    foreground,
+                    kept,
+                    histograms_.get() + current_ * kLevels,
+                    histograms_.get() + (1 - current_) * kLevels,
+                    out.level.get()};
+  context.stream.launch(
+      otsuKernel, {blocks, kThreads, static_cast<std::size_t>(kept) * kBytesPerRound, true}, job);
   current_ = 1 - current_;
 }
 

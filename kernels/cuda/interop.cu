@@ -18,9 +18,12 @@ class CudaTextureLink final : public TextureLink {
     int computing = 0;
     checkQuietly(cudaGLGetDevices(&count, &drawing, 1, cudaGLDeviceListAll));
     check(cudaGetDevice(&computing), "be found");
-    if (count == 0 || drawing != computing) throw DeviceError("the display is not driven by the GPU that computes");
+    if (count == 0 || drawing != computing)
+      throw DeviceError("the display is not driven by the GPU that computes");
     cudaGraphicsResource_t resource = nullptr;
-    check(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D, cudaGraphicsRegisterFlagsWriteDiscard), "share a texture with OpenGL");
+    check(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
+                                      cudaGraphicsRegisterFlagsWriteDiscard),
+          "share a texture with OpenGL");
     resource_.reset(resource);
   }
 
@@ -30,7 +33,8 @@ class CudaTextureLink final : public TextureLink {
     cudaArray_t array = nullptr;
     cudaError_t copied = cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0);
     if (copied == cudaSuccess) {
-      copied = cudaMemcpy2DToArrayAsync(array, 0, 0, frame.data, frame.stride, frame.rowBytes(), frame.height, cudaMemcpyDeviceToDevice, stream_.handle());
+      copied = cudaMemcpy2DToArrayAsync(array, 0, 0, frame.data, frame.stride, frame.rowBytes(),
+                                        frame.height, cudaMemcpyDeviceToDevice, stream_.handle());
     }
     const cudaError_t returned = cudaGraphicsUnmapResources(1, &resource, stream_.handle());
     check(copied, "fill a texture");
@@ -40,7 +44,9 @@ class CudaTextureLink final : public TextureLink {
 
  private:
   struct Unregister {
-    void operator()(cudaGraphicsResource_t resource) const { checkQuietly(cudaGraphicsUnregisterResource(resource)); }
+    void operator()(cudaGraphicsResource_t resource) const {
+      checkQuietly(cudaGraphicsUnregisterResource(resource));
+    }
   };
 
   cuda::Stream stream_;
@@ -49,6 +55,8 @@ class CudaTextureLink final : public TextureLink {
 
 }  // namespace
 
-std::unique_ptr<TextureLink> TextureLink::to(unsigned texture) { return std::make_unique<CudaTextureLink>(texture); }
+std::unique_ptr<TextureLink> TextureLink::to(unsigned texture) {
+  return std::make_unique<CudaTextureLink>(texture);
+}
 
 }  // namespace limen

@@ -18,10 +18,12 @@ struct PackBits {
     for (int half = 0; half < 2; ++half) {
       const auto bytes = bitCast<Octet<std::uint32_t, 4>>(mask.row<uint4>(y)[2 * word + half]);
 #pragma unroll
-      for (int i = 0; i < 4; ++i) packed |= (__vsetne4(bytes[i], 0) * 0x10204080 >> 28) << (16 * half + 4 * i);
+      for (int i = 0; i < 4; ++i)
+        packed |= (__vsetne4(bytes[i], 0) * 0x10204080 >> 28) << (16 * half + 4 * i);
     }
     const int inside = min(max(mask.width - word * kWordBits, 0), kWordBits);
-    bits.data[std::int64_t{y} * bits.words + word] = inside == 0 ? 0 : packed & ~0U >> (kWordBits - inside);
+    bits.data[std::int64_t{y} * bits.words + word] =
+        inside == 0 ? 0 : packed & ~0U >> (kWordBits - inside);
   }
 };
 
@@ -34,11 +36,14 @@ struct RootRanks {
 
   __device__ std::int32_t labelOf(Node root) const {
     const std::uint32_t cell = __ldg(cells + cellOf(root));
-    return __ldg(blocks + cellOf(root) / kRankThreads) + (cell >> kRunsPerCell) + __popc(cell << (31 - root % kRunsPerCell));
+    return __ldg(blocks + cellOf(root) / kRankThreads) + (cell >> kRunsPerCell) +
+           __popc(cell << (31 - root % kRunsPerCell));
   }
 };
 
-__global__ void __launch_bounds__(kRankThreads) rankRoots(Bands<1> bands, Forest forest, RootRanks ranks, Totals* totals, std::uint32_t* count) {
+__global__ void __launch_bounds__(kRankThreads)
+    rankRoots(Bands<1> bands, Forest forest, RootRanks ranks, Totals* totals,
+              std::uint32_t* count) {
   using Scan = cub::BlockScan<std::uint32_t, kRankThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
   awaitEarlierKernels();
@@ -46,7 +51,8 @@ __global__ void __launch_bounds__(kRankThreads) rankRoots(Bands<1> bands, Forest
   const int runs = cell < bands.cells() ? runCount(bands.bits.data[cell]) : 0;
   std::uint32_t roots = 0;
 #pragma unroll 4
-  for (int run = 0; run < runs; ++run) roots |= *forest.parent(nodeOf(cell, run)) == nodeOf(cell, run) ? 1U << run : 0;
+  for (int run = 0; run < runs; ++run)
+    roots |= *forest.parent(nodeOf(cell, run)) == nodeOf(cell, run) ? 1U << run : 0;
   std::uint32_t before = 0;
   std::uint32_t inBlock = 0;
   Scan(storage).ExclusiveSum(__popc(roots), before, inBlock);
@@ -57,7 +63,8 @@ __global__ void __launch_bounds__(kRankThreads) rankRoots(Bands<1> bands, Forest
   std::uint32_t total = 0;
   for (unsigned first = 0; first < gridDim.x; first += kRankThreads) {
     const unsigned block = first + threadIdx.x;
-    Scan(storage).ExclusiveSum(block < gridDim.x ? __ldcg(ranks.blocks + block) : 0, before, inBlock);
+    Scan(storage).ExclusiveSum(block < gridDim.x ? __ldcg(ranks.blocks + block) : 0, before,
+                               inBlock);
     if (block < gridDim.x) ranks.blocks[block] = total + before;
     total += inBlock;
     __syncthreads();
@@ -113,12 +120,18 @@ struct TileSums {
 
   __device__ ObjectStats stats(int slot, int x, int y) const {
     const std::uint64_t area = areaAndSumY[slot] >> kSumYBits;
-    return {area, sumX[slot] + area * x, areaAndSumY[slot] % (1U << kSumYBits) + area * y,
-            x + left[slot], y + lowestBit(rows[slot]), x + right[slot], y + 31 - __clz(rows[slot])};
+    return {area,
+            sumX[slot] + area * x,
+            areaAndSumY[slot] % (1U << kSumYBits) + area * y,
+            x + left[slot],
+            y + lowestBit(rows[slot]),
+            x + right[slot],
+            y + 31 - __clz(rows[slot])};
   }
 };
 
-__global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest forest, RootRanks ranks, ImageView out, ObjectStats* table) {
+__global__ void __launch_bounds__(kTileCells)
+    writeLabels(Bands<1> bands, Forest forest, RootRanks ranks, ImageView out, ObjectStats* table) {
   __shared__ std::int32_t runLabels[kRunsPerCell][kTileCells + 1];
   __shared__ std::uint32_t cellBits[kTileCells];
   __shared__ TileSums sums;
@@ -130,7 +143,9 @@ __global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest
 
   cellBits[threadIdx.x] = bands.at(tile.word(), tile.band()).any();
   forest.forEachRoot(bands.index(tile.word(), tile.band()), cellBits[threadIdx.x],
-                     [&](int run, std::uint32_t /*bits*/, Node root) { runLabels[run][threadIdx.x] = ranks.labelOf(root); });
+                     [&](int run, std::uint32_t /*bits*/, Node root) {
+                       runLabels[run][threadIdx.x] = ranks.labelOf(root);
+                     });
   std::uint32_t rest = cellBits[threadIdx.x];
   for (int run = 0; rest != 0; ++run) {
     const std::uint32_t bits = takeRun(rest);
@@ -142,7 +157,9 @@ __global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest
     }
   }
   __syncthreads();
-  if (sums.labels[threadIdx.x] != 0) mergeAtomically(table[sums.labels[threadIdx.x] - 1], sums.stats(threadIdx.x, tileX, tile.firstBand));
+  if (sums.labels[threadIdx.x] != 0)
+    mergeAtomically(table[sums.labels[threadIdx.x] - 1],
+                    sums.stats(threadIdx.x, tileX, tile.firstBand));
 
   constexpr int kQuadsPerCell = kWordBits / 4;
   for (int quad = threadIdx.x; quad < kTileCells * kQuadsPerCell; quad += kTileCells) {
@@ -154,13 +171,15 @@ __global__ void __launch_bounds__(kTileCells) writeLabels(Bands<1> bands, Forest
     const std::int32_t first = runLabels[max(runAt(bits, 2U << bit), 0)][cell];
     const std::int32_t second = runLabels[max(runAt(bits, 8U << bit), 0)][cell];
     const auto at = [&](int i) { return (bits >> bit >> i & 1) == 0 ? 0 : i < 2 ? first : second; };
-    out.row<int4>(tile.band(cell))[tile.word(cell) * kQuadsPerCell + bit / 4] = {at(0), at(1), at(2), at(3)};
+    out.row<int4>(tile.band(cell))[tile.word(cell) * kQuadsPerCell + bit / 4] = {at(0), at(1),
+                                                                                 at(2), at(3)};
   }
 }
 
 }  // namespace
 
-void label(Context context, const ImageView& mask, Connectivity connectivity, std::uint32_t* count, Objects& objects) {
+void label(Context context, const ImageView& mask, Connectivity connectivity, std::uint32_t* count,
+           Objects& objects) {
   const Stream& stream = context.stream;
   const auto plane = context.take<std::uint32_t>(BitPlane::wordsFor(mask.size()));
   const Bands<1> bands{{plane.get(), mask.size()}, connectivity == Connectivity::Eight};
@@ -170,15 +189,16 @@ void label(Context context, const ImageView& mask, Connectivity connectivity, st
   const std::int64_t blocks = ceilDiv<std::int64_t>(bands.cells(), kRankThreads);
   const auto rankStorage = context.take<std::uint32_t>(bands.cells() + blocks);
   const RootRanks ranks{rankStorage.get(), rankStorage.get() + bands.cells()};
-  stream.launch(rankRoots, {blocks, kRankThreads}, bands, components.forest(), ranks, components.totals(), count);
+  stream.launch(rankRoots, {blocks, kRankThreads}, bands, components.forest(), ranks,
+                components.totals(), count);
   stream.finish();
 
   objects.count = *count;
   objects.stats = context.pool.take(std::bit_ceil(objects.count * sizeof(ObjectStats)));
   auto* table = static_cast<ObjectStats*>(objects.stats.get());
   if (objects.count > 0) stream.forEach({static_cast<int>(objects.count), 1}, ClearStats{table});
-  stream.launch(writeLabels, {std::int64_t{bands.tilesAcross()} * bands.tilesDown(), kTileCells}, bands, components.forest(), ranks,
-                ImageView(objects.labels), table);
+  stream.launch(writeLabels, {std::int64_t{bands.tilesAcross()} * bands.tilesDown(), kTileCells},
+                bands, components.forest(), ranks, ImageView(objects.labels), table);
 }
 
 }  // namespace limen::cuda

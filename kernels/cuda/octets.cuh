@@ -54,13 +54,15 @@ struct SourceOctet {
     if constexpr (sizeof(T) == 1) {
       if (!colour) return bitCast<Octet<T>>(chunks[0]);
       const uint4 pairs = grayPairs(true, rule);
-      return bitCast<Octet<T>>(uint2{__byte_perm(pairs.x, pairs.y, 0x6420), __byte_perm(pairs.z, pairs.w, 0x6420)});
+      return bitCast<Octet<T>>(
+          uint2{__byte_perm(pairs.x, pairs.y, 0x6420), __byte_perm(pairs.z, pairs.w, 0x6420)});
     } else {
       const auto samples = bitCast<Octet<T, 3 * kOctet>>(chunks);
       Octet<T> result;
       const auto convert = [&] {
 #pragma unroll
-        for (int i = 0; i < kOctet; ++i) result[i] = rule(samples[3 * i], samples[3 * i + 1], samples[3 * i + 2]);
+        for (int i = 0; i < kOctet; ++i)
+          result[i] = rule(samples[3 * i], samples[3 * i + 1], samples[3 * i + 2]);
       };
       if (!colour) {
 #pragma unroll
@@ -82,10 +84,11 @@ struct SourceOctet {
     }
     const auto four = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
       constexpr std::uint32_t kHalf = GrayRule::kOne;
-      return uint2{__byte_perm(__dp2a_hi(rule.blueFirst, a, __dp2a_lo(rule.redGreen, a, kHalf)),
-                               __dp2a_lo(rule.greenBlue, b, __dp2a_hi(rule.redSecond, a, kHalf)), 0x7632),
-                   __byte_perm(__dp2a_lo(rule.blueFirst, c, __dp2a_hi(rule.redGreen, b, kHalf)),
-                               __dp2a_hi(rule.greenBlue, c, __dp2a_lo(rule.redSecond, c, kHalf)), 0x7632)};
+      return uint2{
+          __byte_perm(__dp2a_hi(rule.blueFirst, a, __dp2a_lo(rule.redGreen, a, kHalf)),
+                      __dp2a_lo(rule.greenBlue, b, __dp2a_hi(rule.redSecond, a, kHalf)), 0x7632),
+          __byte_perm(__dp2a_lo(rule.blueFirst, c, __dp2a_hi(rule.redGreen, b, kHalf)),
+                      __dp2a_hi(rule.greenBlue, c, __dp2a_lo(rule.redSecond, c, kHalf)), 0x7632)};
     };
     const uint2 first = four(chunks[0].x, chunks[0].y, chunks[1].x);
     const uint2 second = four(chunks[1].y, chunks[2].x, chunks[2].y);

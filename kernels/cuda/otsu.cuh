@@ -61,7 +61,8 @@ __device__ Split bestOfBlock(const Split& own, Tally total) {
   __shared__ int turns;
   double greatest = own.score;
   if (threadIdx.x < Threads) {
-    for (int distance = kWarp / 2; distance > 0; distance /= 2) greatest = fmax(greatest, __shfl_xor_sync(kAllLanes, greatest, distance));
+    for (int distance = kWarp / 2; distance > 0; distance /= 2)
+      greatest = fmax(greatest, __shfl_xor_sync(kAllLanes, greatest, distance));
     if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp] = greatest;
   }
   if (threadIdx.x == 0) {
@@ -108,7 +109,8 @@ __device__ OneBin ownBin(const std::uint64_t* counts, int bins) {
 }
 
 template <class LevelOf>
-__global__ void __launch_bounds__(kChunkBins) tallyChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch) {
+__global__ void __launch_bounds__(kChunkBins)
+    tallyChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch) {
   awaitEarlierKernels();
   Tally total;
   talliesBefore<kChunkBins>(tallyOf(ownBin<LevelOf>(counts, bins)), total);
@@ -117,17 +119,20 @@ __global__ void __launch_bounds__(kChunkBins) tallyChunks(const std::uint64_t* c
 }
 
 template <class LevelOf, class Finish>
-__global__ void __launch_bounds__(kChunkBins) splitChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch, Finish finish) {
+__global__ void __launch_bounds__(kChunkBins)
+    splitChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch, Finish finish) {
   __shared__ cub::Uninitialized<Tally> belowChunk;
   awaitEarlierKernels();
   const OneBin share = ownBin<LevelOf>(counts, bins);
   const bool isChunk = threadIdx.x < gridDim.x;
   Tally total;
   Tally chunk;
-  const Tally chunksBefore = talliesBefore<kChunkBins>(isChunk ? scratch->tallies[threadIdx.x] : Tally{}, total);
+  const Tally chunksBefore =
+      talliesBefore<kChunkBins>(isChunk ? scratch->tallies[threadIdx.x] : Tally{}, total);
   if (threadIdx.x == blockIdx.x) belowChunk.Alias() = chunksBefore;
   const Tally withinChunk = talliesBefore<kChunkBins>(tallyOf(share), chunk);
-  Split best = bestOfBlock<kChunkBins>(bestSplit(share, belowChunk.Alias() + withinChunk, total), total);
+  Split best =
+      bestOfBlock<kChunkBins>(bestSplit(share, belowChunk.Alias() + withinChunk, total), total);
   if (threadIdx.x == 0) scratch->splits[blockIdx.x] = best;
   if (!isLastBlock(&scratch->arrivals)) return;
   best = bestOfBlock<kChunkBins>(isChunk ? scratch->splits[threadIdx.x] : Split{}, total);

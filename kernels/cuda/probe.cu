@@ -5,7 +5,9 @@
 namespace limen {
 namespace {
 
-std::string versionText(int version) { return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10); }
+std::string versionText(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
 
 std::optional<std::string> probe() {
   int driver = 0;
@@ -15,17 +17,20 @@ std::optional<std::string> probe() {
   const cudaError_t counted = cudaGetDeviceCount(&devices);
   if (counted == cudaErrorNoDevice) return "the NVIDIA driver sees no GPU";
   if (counted == cudaErrorInsufficientDriver) {
-    return "the NVIDIA driver supports CUDA " + versionText(driver) + ", and this build needs " + versionText(CUDART_VERSION) +
-           ": update to driver " + (CUDART_VERSION >= 13000 ? "580" : "525") + " or later";
+    return "the NVIDIA driver supports CUDA " + versionText(driver) + ", and this build needs " +
+           versionText(CUDART_VERSION) + ": update to driver " +
+           (CUDART_VERSION >= 13000 ? "580" : "525") + " or later";
   }
   cuda::check(counted, "be started");
 
   int architecture = 0;
   const cudaError_t loaded = cuda::compiledArchitecture(architecture);
   if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
-    const int card = 10 * cuda::deviceAttribute(cudaDevAttrComputeCapabilityMajor) + cuda::deviceAttribute(cudaDevAttrComputeCapabilityMinor);
+    const int card = 10 * cuda::deviceAttribute(cudaDevAttrComputeCapabilityMajor) +
+                     cuda::deviceAttribute(cudaDevAttrComputeCapabilityMinor);
     return "this GPU is sm_" + std::to_string(card) +
-           (card < 75 ? ", and Limen needs sm_75 (Turing) or later" : ", which this build leaves out: rebuild with the release preset");
+           (card < 75 ? ", and Limen needs sm_75 (Turing) or later"
+                      : ", which this build leaves out: rebuild with the release preset");
   }
   cuda::check(loaded, "load its kernels");
   return std::nullopt;
@@ -34,7 +39,8 @@ std::optional<std::string> probe() {
 }  // namespace
 
 bool cudaDriverInstalled() {
-  return std::unique_ptr<void, int (*)(void*)>(dlopen("libcuda.so.1", RTLD_LAZY), dlclose) != nullptr;
+  return std::unique_ptr<void, int (*)(void*)>(dlopen("libcuda.so.1", RTLD_LAZY), dlclose) !=
+         nullptr;
 }
 
 std::optional<std::string> whyNoCuda() {

@@ -17,7 +17,9 @@ template <class T, int Aperture>
 struct ChainTypes {
   static constexpr bool kFitsFloat = sizeof(T) == 1 && Aperture == 3;
   using Sum = std::conditional_t<kFitsFloat, float, SobelSum<T>>;
-  using Magnitude = std::conditional_t<kFitsFloat, float, std::conditional_t<sizeof(T) == 2, std::int64_t, MagnitudeOf<T>>>;
+  using Magnitude =
+      std::conditional_t<kFitsFloat, float,
+                         std::conditional_t<sizeof(T) == 2, std::int64_t, MagnitudeOf<T>>>;
 };
 
 /// Negative if exactly one of two numbers, neither of them zero, is.
@@ -38,7 +40,8 @@ class GradientRows {
 
   /// `next` will give the rows from `y` on.
   __device__ GradientRows(const ChainSource<T>& source, int x, int y)
-      : border_(x, source.image.width, kHalf, [](int index, int size) { return replicate(index, size); }),
+      : border_(x, source.image.width, kHalf,
+                [](int index, int size) { return replicate(index, size); }),
         blurredRows_(source, x, max(y - kHalf, 0)),
         height_(source.image.height),
         newestY_(y - kHalf - 1) {
@@ -64,7 +67,8 @@ class GradientRows {
 #pragma unroll
     for (int i = 0; i < kOctet; ++i) {
       gx[i] = scaleGradient<Aperture>(derive<Aperture>([&](int dx) { return smoothed[i + dx]; }));
-      gy[i] = scaleGradient<Aperture>(smooth<Aperture, kFitsFloat>([&](int dx) { return derived[i + dx]; }));
+      gy[i] = scaleGradient<Aperture>(
+          smooth<Aperture, kFitsFloat>([&](int dx) { return derived[i + dx]; }));
     }
   }
 
@@ -100,9 +104,11 @@ class GradientRows {
 };
 
 /// Thinning compares by subtracting, and gathers the signs of eight pixels into a word. The rest is
-/// logic on words. It is skipped for rows in which a warp has no magnitude above the writer's floor.
+/// logic on words. It is skipped for rows in which a warp has no magnitude above the writer's
+/// floor.
 template <class T, int Radius, int Aperture, class Writer>
-__device__ __forceinline__ void walkStrip(const ChainSource<T>& source, bool squared, int x, int first, int end, Writer& writer) {
+__device__ __forceinline__ void walkStrip(const ChainSource<T>& source, bool squared, int x,
+                                          int first, int end, Writer& writer) {
   using Types = ChainTypes<T, Aperture>;
   using Magnitude = typename Types::Magnitude;
   const int lane = threadIdx.x % kWarp;
@@ -139,15 +145,18 @@ __device__ __forceinline__ void walkStrip(const ChainSource<T>& source, bool squ
 
     if (passing != 0) {
       const unsigned beatsLeft = negativeBits([&](int i) { return centre[i] - centre[i + 1]; }, -1);
-      passing &= isRidge<unsigned>(sector, {beatsLeft, beatsLeft >> 1,
-                                            negativeBits([&](int i) { return above[i] - centre[i]; }),
-                                            negativeBits([&](int i) { return centre[i] - below[i]; }),
-                                            negativeBits([&](int i) { return max(above[i + 1], below[i - 1]) - centre[i]; }),
-                                            negativeBits([&](int i) { return max(above[i - 1], below[i + 1]) - centre[i]; })});
+      passing &= isRidge<unsigned>(
+          sector,
+          {beatsLeft, beatsLeft >> 1, negativeBits([&](int i) { return above[i] - centre[i]; }),
+           negativeBits([&](int i) { return centre[i] - below[i]; }),
+           negativeBits([&](int i) { return max(above[i + 1], below[i - 1]) - centre[i]; }),
+           negativeBits([&](int i) { return max(above[i - 1], below[i + 1]) - centre[i]; })});
     }
     if (writes && y > first) writer.write(x, y - 1, &centre[0], passing);
 
-    passing = writes && y >= first && y < end ? negativeBits([&](int i) { return writer.floor() - below[i]; }) : 0;
+    passing = writes && y >= first && y < end
+                  ? negativeBits([&](int i) { return writer.floor() - below[i]; })
+                  : 0;
     if (passing != 0) {
       sector = {negativeBits([&](int i) { return horizontalMargin<Magnitude>(gx[i], gy[i]); }),
                 negativeBits([&](int i) { return verticalMargin<Magnitude>(gx[i], gy[i]); }),
@@ -170,8 +179,9 @@ __device__ __forceinline__ void walkStrip(const ChainSource<T>& source, bool squ
 }
 
 template <class T, int Radius, int Aperture, template <class, class> class Writer>
-__global__ void __launch_bounds__(kChainWarps * kWarp, ChainTypes<T, Aperture>::kFitsFloat ? 4 : 2)
-    chainKernel(const __grid_constant__ ChainSource<T> source, const __grid_constant__ RidgeSink sink, int strips, int rowsPerWarp) {
+__global__ void __launch_bounds__(kChainWarps* kWarp, ChainTypes<T, Aperture>::kFitsFloat ? 4 : 2)
+    chainKernel(const __grid_constant__ ChainSource<T> source,
+                const __grid_constant__ RidgeSink sink, int strips, int rowsPerWarp) {
   // Through a shuffle, the compiler knows that this is the same in every lane.
   const unsigned warp = __shfl_sync(kAllLanes, blockIdx.x * kChainWarps + threadIdx.x / kWarp, 0);
   const int x = warp % strips * kStripWidth + (static_cast<int>(threadIdx.x % kWarp) - 1) * kOctet;
@@ -179,7 +189,8 @@ __global__ void __launch_bounds__(kChainWarps * kWarp, ChainTypes<T, Aperture>::
   awaitEarlierKernels();
   Writer<T, typename ChainTypes<T, Aperture>::Magnitude> writer(sink);
   if (first < source.image.height) {
-    walkStrip<T, Radius, Aperture>(source, sink.sobel.squared(), x, first, min(first + rowsPerWarp, source.image.height), writer);
+    walkStrip<T, Radius, Aperture>(source, sink.sobel.squared(), x, first,
+                                   min(first + rowsPerWarp, source.image.height), writer);
   }
   writer.finish();
 }
@@ -189,19 +200,24 @@ void launchChain(const Stream& stream, const ChainSource<T>& source, const Ridge
   constexpr auto kKernel = chainKernel<T, Radius, Aperture, Writer>;
   static const int kResidentBlocks = [] {
     int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, chainKernel<T, Radius, Aperture, Writer>, kChainWarps * kWarp, 0), "plan a kernel");
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+              &blocks, chainKernel<T, Radius, Aperture, Writer>, kChainWarps * kWarp, 0),
+          "plan a kernel");
     return blocks;
   }();
-  // Tall strips repeat fewer border rows. They are as tall as fills the card a whole number of times.
+  // Tall strips repeat fewer border rows. They are as tall as fills the card a whole number of
+  // times.
   constexpr int kLeastRows = 3;
   constexpr int kMostRows = 96;
   const int height = source.image.height;
   const int strips = ceilDiv(source.image.paddedWidth(), kStripWidth);
-  const std::int64_t resident = std::int64_t{stream.multiprocessors()} * kResidentBlocks * kChainWarps;
+  const std::int64_t resident =
+      std::int64_t{stream.multiprocessors()} * kResidentBlocks * kChainWarps;
   const std::int64_t waves = ceilDiv(std::int64_t{strips} * ceilDiv(height, kMostRows), resident);
   const int rowsPerWarp = std::max(ceilDiv<int>(height, waves * resident / strips), kLeastRows);
   const std::int64_t warps = std::int64_t{strips} * ceilDiv(height, rowsPerWarp);
-  stream.launch(kKernel, {ceilDiv<std::int64_t>(warps, kChainWarps), kChainWarps * kWarp}, source, sink, strips, rowsPerWarp);
+  stream.launch(kKernel, {ceilDiv<std::int64_t>(warps, kChainWarps), kChainWarps * kWarp}, source,
+                sink, strips, rowsPerWarp);
 }
 
 template <class T>
@@ -210,8 +226,10 @@ void scanChain(const Stream& stream, const RidgeChain& chain, const RidgeSink& s
   withAperture(chain.sobel.aperture, [&](auto aperture) {
     constexpr int kAperture = decltype(aperture)::value;
     const bool blurs = chain.taps.radius() > 0;
-    const auto classify = blurs ? launchChain<T, kFusedRadius, kAperture, Classifier> : launchChain<T, 0, kAperture, Classifier>;
-    const auto record = blurs ? launchChain<T, kFusedRadius, kAperture, Recorder> : launchChain<T, 0, kAperture, Recorder>;
+    const auto classify = blurs ? launchChain<T, kFusedRadius, kAperture, Classifier>
+                                : launchChain<T, 0, kAperture, Classifier>;
+    const auto record = blurs ? launchChain<T, kFusedRadius, kAperture, Recorder>
+                              : launchChain<T, 0, kAperture, Recorder>;
     (sink.purpose == RidgeSink::Classify ? classify : record)(stream, source, sink);
   });
 }

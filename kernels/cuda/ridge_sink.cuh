@@ -39,8 +39,8 @@ __device__ __forceinline__ unsigned negativeBits(Value value, int first = 0) {
   return bits;
 }
 
-// One thread's end of a sink. All threads of a block construct one, and call `finish`. `write` takes
-// eight magnitudes, with a bit for each that is a ridge above `floor`.
+// One thread's end of a sink. All threads of a block construct one, and call `finish`. `write`
+// takes eight magnitudes, with a bit for each that is a ridge above `floor`.
 
 template <class T, class Magnitude>
 class Classifier {
@@ -51,8 +51,10 @@ class Classifier {
   __device__ Magnitude floor() const { return low_; }
   __device__ void finish() const {}
 
-  __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes, unsigned ridges) const {
-    const unsigned strong = ridges == 0 ? 0 : ridges & negativeBits([&](int i) { return high_ - magnitudes[i]; });
+  __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes,
+                                        unsigned ridges) const {
+    const unsigned strong =
+        ridges == 0 ? 0 : ridges & negativeBits([&](int i) { return high_ - magnitudes[i]; });
     const std::uint32_t octet = sink_.weak.octetIndex(x, y);
     sink_.weak.octets()[octet] = ridges ^ strong;
     sink_.strong.octets()[octet] = strong;
@@ -82,7 +84,8 @@ class Recorder {
 
   __device__ static Magnitude floor() { return 0; }
 
-  __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes, unsigned ridges) {
+  __device__ __forceinline__ void write(int x, int y, const Magnitude* magnitudes,
+                                        unsigned ridges) {
     if (sink_.purpose == RidgeSink::Count) {
 #pragma unroll
       for (int i = 0; i < kOctet; ++i) count(magnitudes[i], ridges >> i & 1);

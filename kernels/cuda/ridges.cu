@@ -9,12 +9,14 @@ namespace limen::cuda {
 namespace {
 
 template <class T, template <class, class> class Writer>
-__global__ void __launch_bounds__(kLoopThreads) storedKernel(ImageView stored, const __grid_constant__ RidgeSink sink) {
+__global__ void __launch_bounds__(kLoopThreads)
+    storedKernel(ImageView stored, const __grid_constant__ RidgeSink sink) {
   using Magnitude = MagnitudeOf<T>;
   awaitEarlierKernels();
   Writer<T, Magnitude> writer(sink);
   const unsigned perRow = stored.paddedWidth() / kOctet;
-  for (unsigned octet = threadInGrid(); octet < perRow * stored.height; octet += gridDim.x * kLoopThreads) {
+  for (unsigned octet = threadInGrid(); octet < perRow * stored.height;
+       octet += gridDim.x * kLoopThreads) {
     const int x = octet % perRow * kOctet;
     const int y = octet / perRow;
     const Octet<Magnitude> magnitudes = octetAt<Magnitude>(stored, x, y);
@@ -43,10 +45,14 @@ RidgeSink sinkFor(RidgeSink::Purpose purpose, Sobel sobel) {
 
 void scanRidges(const Stream& stream, const Ridges& ridges, const RidgeSink& sink) {
   withPixelType(sourceTypeOf(ridges), [&]<class T>(T) {
-    if (const auto* chain = std::get_if<RidgeChain>(&ridges)) return scanChain<T>(stream, *chain, sink);
+    if (const auto* chain = std::get_if<RidgeChain>(&ridges))
+      return scanChain<T>(stream, *chain, sink);
     constexpr int kBlocksPerMultiprocessor = 4;
     const ImageView stored = std::get<Magnitudes>(ridges).values;
-    stream.launch(sink.purpose == RidgeSink::Classify ? storedKernel<T, Classifier> : storedKernel<T, Recorder>, {stream.multiprocessors() * kBlocksPerMultiprocessor, kLoopThreads}, stored, sink);
+    stream.launch(sink.purpose == RidgeSink::Classify ? storedKernel<T, Classifier>
+                                                      : storedKernel<T, Recorder>,
+                  {stream.multiprocessors() * kBlocksPerMultiprocessor, kLoopThreads}, stored,
+                  sink);
   });
 }
 
@@ -62,13 +68,15 @@ void thin(Context context, const RidgeChain& chain, const ImageView& out) {
   scanRidges(context.stream, chain, sink);
 }
 
-void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, RidgeSurvey* survey) {
+void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed,
+                      RidgeSurvey* survey) {
   RidgeSink sink = sinkFor(RidgeSink::FindPeak, sobelOf(ridges));
   sink.survey = survey;
   if (sourceTypeOf(ridges) == PixelType::F32) scanRidges(context.stream, ridges, sink);
   sink.purpose = RidgeSink::Count;
   scanRidges(context.stream, ridges, sink);
-  withOtsuSplit<RidgeBins>(context, survey->counts, RidgeBins::countFor(sourceTypeOf(ridges), sink.sobel.aperture),
+  withOtsuSplit<RidgeBins>(context, survey->counts,
+                           RidgeBins::countFor(sourceTypeOf(ridges), sink.sobel.aperture),
                            ChooseThresholds{survey, typed, sink.sobel});
 }
 

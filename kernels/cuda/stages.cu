@@ -32,7 +32,9 @@ LIMEN_HD int blurHalo(int radius) { return roundUp(radius, kOctet); }
 
 /// A block blurs part of one row: down the columns into shared memory, then along it.
 template <class T>
-__global__ void __launch_bounds__(kBlurThreads) blurKernel(ImageView in, const __grid_constant__ BlurTaps<T> taps, int blocksPerRow, ImageView out) {
+__global__ void __launch_bounds__(kBlurThreads)
+    blurKernel(ImageView in, const __grid_constant__ BlurTaps<T> taps, int blocksPerRow,
+               ImageView out) {
   using Sum = BlurSum<T>;
   // One spare word after each octet spreads the threads over the banks.
   __shared__ Sum sums[kBlurThreads * (kOctet + 1) + kOctet];
@@ -56,7 +58,8 @@ __global__ void __launch_bounds__(kBlurThreads) blurKernel(ImageView in, const _
     };
     addRow(-radius, [](const Sum&, Sum term) { return term; });
 #pragma unroll 4
-    for (int offset = 1 - radius; offset <= radius; ++offset) addRow(offset, [](Sum sum, Sum term) { return sum + term; });
+    for (int offset = 1 - radius; offset <= radius; ++offset)
+      addRow(offset, [](Sum sum, Sum term) { return sum + term; });
 #pragma unroll
     for (int i = 0; i < kOctet; ++i) sumAt(own + i) = column[i];
   }
@@ -64,7 +67,8 @@ __global__ void __launch_bounds__(kBlurThreads) blurKernel(ImageView in, const _
   for (int i = threadIdx.x; i < 2 * radius; i += kBlurThreads) {
     const int outside = i < radius ? -1 - i : in.width + i - radius;
     const int from = reflect(outside, in.width) - left;
-    if (outside >= left && outside < left + kBlurColumns && from >= 0) sumAt(outside - left) = sumAt(from);
+    if (outside >= left && outside < left + kBlurColumns && from >= 0)
+      sumAt(outside - left) = sumAt(from);
   }
   __syncthreads();
   if (!inside || own < halo || own >= kBlurColumns - halo) return;
@@ -98,10 +102,14 @@ struct GradientPixels {
 
   __device__ void operator()(int x, int y) const {
     const auto column = [&](int dx) {
-      return [&, columnX = replicate(x + dx, in.width)](int dy) -> SobelSum<T> { return in.row<T>(replicate(y + dy, in.height))[columnX]; };
+      return [&, columnX = replicate(x + dx, in.width)](int dy) -> SobelSum<T> {
+        return in.row<T>(replicate(y + dy, in.height))[columnX];
+      };
     };
-    const auto across = scaleGradient<Aperture>(derive<Aperture>([&](int dx) { return smooth<Aperture>(column(dx)); }));
-    const auto down = scaleGradient<Aperture>(smooth<Aperture>([&](int dx) { return derive<Aperture>(column(dx)); }));
+    const auto across = scaleGradient<Aperture>(
+        derive<Aperture>([&](int dx) { return smooth<Aperture>(column(dx)); }));
+    const auto down = scaleGradient<Aperture>(
+        smooth<Aperture>([&](int dx) { return derive<Aperture>(column(dx)); }));
     gx.row<GradientOf<T>>(y)[x] = canonical(across);
     gy.row<GradientOf<T>>(y)[x] = canonical(down);
     magnitudes.row<MagnitudeOf<T>>(y)[x] = magnitude<MagnitudeOf<T>>(across, down, squared);
@@ -121,9 +129,11 @@ struct ThinPixels {
     const auto across = gx.row<GradientOf<T>>(y)[x];
     const auto down = gy.row<GradientOf<T>>(y)[x];
     const Magnitude own = at(0, 0);
-    const bool ridge = isRidge<bool>(
-        {horizontalMargin<Magnitude>(across, down) < 0, verticalMargin<Magnitude>(across, down) < 0, (across < 0) != (down < 0)},
-        {own > at(-1, 0), at(1, 0) > own, own > at(0, -1), at(0, 1) > own, own > max(at(1, -1), at(-1, 1)), own > max(at(-1, -1), at(1, 1))});
+    const bool ridge =
+        isRidge<bool>({horizontalMargin<Magnitude>(across, down) < 0,
+                       verticalMargin<Magnitude>(across, down) < 0, (across < 0) != (down < 0)},
+                      {own > at(-1, 0), at(1, 0) > own, own > at(0, -1), at(0, 1) > own,
+                       own > max(at(1, -1), at(-1, 1)), own > max(at(-1, -1), at(1, 1))});
     out.row<Magnitude>(y)[x] = ridge ? own : 0;
   }
 };
@@ -132,7 +142,8 @@ struct ThinPixels {
 
 void gray(Context context, const ImageView& source, GrayRule rule, const ImageView& out) {
   withPixelType(source.type, [&]<class T>(T) {
-    context.stream.forEach({ceilDiv(out.width, kOctet), out.height}, GrayOctets<T>{source, out, {rule}});
+    context.stream.forEach({ceilDiv(out.width, kOctet), out.height},
+                           GrayOctets<T>{source, out, {rule}});
   });
 }
 
@@ -141,7 +152,8 @@ void blur(Context context, const ImageView& gray, const Taps& taps, const ImageV
     BlurTaps<T> copied{taps.radius(), {}};
     std::copy(taps.weights.begin(), taps.weights.end(), copied.weights);
     const int blocksPerRow = ceilDiv(gray.width, kBlurColumns - 2 * blurHalo(taps.radius()));
-    context.stream.launch(blurKernel<T>, {std::int64_t{blocksPerRow} * gray.height, kBlurThreads}, gray, copied, blocksPerRow, out);
+    context.stream.launch(blurKernel<T>, {std::int64_t{blocksPerRow} * gray.height, kBlurThreads},
+                          gray, copied, blocksPerRow, out);
   });
 }
 
@@ -149,14 +161,17 @@ void gradient(Context context, const ImageView& gray, const Gradient& out) {
   const Sobel sobel = out.magnitudes.sobel;
   withPixelType(gray.type, [&]<class T>(T) {
     withAperture(sobel.aperture, [&](auto aperture) {
-      context.stream.forEach(gray.size(), GradientPixels<T, decltype(aperture)::value>{gray, out.gx, out.gy, out.magnitudes.values, sobel.squared()});
+      context.stream.forEach(gray.size(),
+                             GradientPixels<T, decltype(aperture)::value>{
+                                 gray, out.gx, out.gy, out.magnitudes.values, sobel.squared()});
     });
   });
 }
 
 void thin(Context context, const Gradient& gradient, const ImageView& out) {
   withPixelType(gradient.magnitudes.source, [&]<class T>(T) {
-    context.stream.forEach(out.size(), ThinPixels<T>{gradient.gx, gradient.gy, gradient.magnitudes.values, out});
+    context.stream.forEach(
+        out.size(), ThinPixels<T>{gradient.gx, gradient.gy, gradient.magnitudes.values, out});
   });
 }
 

@@ -38,7 +38,8 @@ Stream::Stream() : multiprocessors_(deviceAttribute(cudaDevAttrMultiProcessorCou
 // A kernel, because a memset cannot overlap with the kernels around it.
 void Stream::zero(void* address, std::size_t bytes) const {
   const auto words = static_cast<std::int64_t>(ceilDiv(bytes, sizeof(std::uint32_t)));
-  launch(zeroWords, {ceilDiv<std::int64_t>(words, kLoopThreads), kLoopThreads}, static_cast<std::uint32_t*>(address), words);
+  launch(zeroWords, {ceilDiv<std::int64_t>(words, kLoopThreads), kLoopThreads},
+         static_cast<std::uint32_t*>(address), words);
 }
 
 }  // namespace limen::cuda

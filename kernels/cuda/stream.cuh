@@ -20,7 +20,9 @@ __device__ __forceinline__ void awaitEarlierKernels() {
 #endif
 }
 
-__device__ __forceinline__ std::int64_t threadInGrid() { return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ __forceinline__ std::int64_t threadInGrid() {
+  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
 
 __device__ __forceinline__ void addCount(std::uint64_t* total, std::uint64_t count) {
   atomicAdd(reinterpret_cast<unsigned long long*>(total), count);
@@ -42,7 +44,8 @@ __device__ __forceinline__ bool isLastBlock(unsigned* arrivals) {
 constexpr int kLoopThreads = 256;
 
 template <class Body>
-__global__ void __launch_bounds__(kLoopThreads) forEachKernel(Size size, int blocksPerRow, Body body) {
+__global__ void __launch_bounds__(kLoopThreads)
+    forEachKernel(Size size, int blocksPerRow, Body body) {
   awaitEarlierKernels();
   const int x = blockIdx.x % blocksPerRow * blockDim.x + threadIdx.x;
   const int y = blockIdx.x / blocksPerRow * blockDim.y + threadIdx.y;
@@ -78,8 +81,12 @@ class Stream {
       attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
       attribute.val.programmaticStreamSerializationAllowed = 1;
     }
-    const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)), shape.threads, shape.sharedBytes,
-                                    handle(), &attribute, shape.cooperative || launchesOverlap_ ? 1U : 0U};
+    const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
+                                    shape.threads,
+                                    shape.sharedBytes,
+                                    handle(),
+                                    &attribute,
+                                    shape.cooperative || launchesOverlap_ ? 1U : 0U};
     check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
   }
 
@@ -87,7 +94,9 @@ class Stream {
   void forEach(Size size, const Body& body) const {
     const dim3 threads(kWarp, size.height == 1 ? 1 : kLoopThreads / kWarp);
     const int blocksPerRow = ceilDiv(size.width, kWarp);
-    launch(forEachKernel<Body>, {std::int64_t{blocksPerRow} * ceilDiv<int>(size.height, threads.y), threads}, size, blocksPerRow, body);
+    launch(forEachKernel<Body>,
+           {std::int64_t{blocksPerRow} * ceilDiv<int>(size.height, threads.y), threads}, size,
+           blocksPerRow, body);
   }
 
  private:
@@ -101,7 +110,8 @@ class Stream {
 };
 
 /// What the back end lends to an algorithm: its queue, and memory for scratch. Scratch may be
-/// dropped as soon as its last kernel is queued, because only later kernels of this stream reuse it.
+/// dropped as soon as its last kernel is queued, because only later kernels of this stream reuse
+/// it.
 struct Context {
   const Stream& stream;
   BufferPool& pool;

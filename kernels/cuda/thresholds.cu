@@ -13,13 +13,15 @@ constexpr int kCountThreads = 1024;
 /// Calls `visit(value)` for this block's share of the pixels. The view may start at any pixel, so
 /// it is read in aligned octets, and what lies outside it is skipped.
 template <class T, class Visit>
-__device__ __forceinline__ void forOwnPixels(const ImageView& gray, int block, int blocks, Visit visit) {
+__device__ __forceinline__ void forOwnPixels(const ImageView& gray, int block, int blocks,
+                                             Visit visit) {
   const int skipped = reinterpret_cast<std::uintptr_t>(gray.data) / sizeof(T) % kOctet;
   const unsigned perRow = ceilDiv(gray.width + skipped, kOctet);
   constexpr int kLoadsInFlight = 4;
   const unsigned octets = perRow * gray.height;
   const unsigned step = blocks * blockDim.x;
-  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets; first += kLoadsInFlight * step) {
+  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets;
+       first += kLoadsInFlight * step) {
     Octet<T> values[kLoadsInFlight];
     unsigned inside[kLoadsInFlight]{};
 #pragma unroll
@@ -42,7 +44,8 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
   FiniteRange own;
   forOwnPixels<float>(gray, blockIdx.x, gridDim.x, [&](float value) { own.add(value); });
   for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-    own.merge({__shfl_xor_sync(kAllLanes, own.invertedLowKey, distance), __shfl_xor_sync(kAllLanes, own.highKey, distance)});
+    own.merge({__shfl_xor_sync(kAllLanes, own.invertedLowKey, distance),
+               __shfl_xor_sync(kAllLanes, own.highKey, distance)});
   }
   if (threadIdx.x % kWarp != 0) return;
   atomicMax(&range->invertedLowKey, own.invertedLowKey);
@@ -52,7 +55,8 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
 /// Shared memory cannot hold 65,536 counters, so the blocks form `groups` that each count every
 /// pixel whose bin is theirs.
 template <class T>
-__global__ void __launch_bounds__(kCountThreads) countBins(ImageView gray, int groups, LevelCounts* out) {
+__global__ void __launch_bounds__(kCountThreads)
+    countBins(ImageView gray, int groups, LevelCounts* out) {
   extern __shared__ std::uint32_t counts[];
   const unsigned bins = binCountOf(gray.type) / groups;
   const int firstBin = blockIdx.x % groups * bins;
@@ -82,14 +86,17 @@ struct MaskOctets {
     const Octet<T> values = octetAt<T>(gray, octet * kOctet, y);
     Octet<std::uint8_t> result;
 #pragma unroll
-    for (int i = 0; i < kOctet; ++i) result[i] = isForeground(values[i], level, foreground) ? 255 : 0;
+    for (int i = 0; i < kOctet; ++i)
+      result[i] = isForeground(values[i], level, foreground) ? 255 : 0;
     octetAt<std::uint8_t>(out, octet * kOctet, y) = result;
   }
 };
 
-void applyLevel(Context context, const ImageView& gray, float typedLevel, const float* chosenLevel, Foreground foreground, const ImageView& out) {
+void applyLevel(Context context, const ImageView& gray, float typedLevel, const float* chosenLevel,
+                Foreground foreground, const ImageView& out) {
   withPixelType(gray.type, [&]<class T>(T) {
-    context.stream.forEach({ceilDiv(gray.width, kOctet), gray.height}, MaskOctets<T>{gray, out, typedLevel, chosenLevel, foreground});
+    context.stream.forEach({ceilDiv(gray.width, kOctet), gray.height},
+                           MaskOctets<T>{gray, out, typedLevel, chosenLevel, foreground});
   });
 }
 
@@ -99,35 +106,45 @@ struct ChooseLevel {
   float* onDevice;
   float* report;
 
-  __device__ void operator()(const Split& split) const { *report = *onDevice = Binning(type, counts->range).levelOf(split); }
+  __device__ void operator()(const Split& split) const {
+    *report = *onDevice = Binning(type, counts->range).levelOf(split);
+  }
 };
 
 }  // namespace
 
 void countLevels(Context context, const ImageView& gray, LevelCounts* counts) {
   const Stream& stream = context.stream;
-  if (gray.type == PixelType::F32) stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, gray, &counts->range);
+  if (gray.type == PixelType::F32)
+    stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, gray, &counts->range);
   withPixelType(gray.type, [&]<class T>(T) {
     constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
     static const int kGroups = [] {
       const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
       int groups = 1;
       while (kAllBytes / groups > available) groups *= 2;
-      check(cudaFuncSetAttribute(countBins<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, kAllBytes / groups), "reserve shared memory");
+      check(cudaFuncSetAttribute(countBins<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 kAllBytes / groups),
+            "reserve shared memory");
       return groups;
     }();
     const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
-    stream.launch(countBins<T>, {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups)}, gray, kGroups, counts);
+    stream.launch(countBins<T>,
+                  {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups)}, gray,
+                  kGroups, counts);
   });
 }
 
-void mask(Context context, const ImageView& gray, float level, Foreground foreground, const ImageView& out) {
+void mask(Context context, const ImageView& gray, float level, Foreground foreground,
+          const ImageView& out) {
   applyLevel(context, gray, level, nullptr, foreground, out);
 }
 
-void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts, Foreground foreground, const Threshold& out) {
+void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
+              Foreground foreground, const Threshold& out) {
   const auto level = context.take<float>();
-  withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(gray.type), ChooseLevel{gray.type, counts, level.get(), out.level.get()});
+  withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(gray.type),
+                            ChooseLevel{gray.type, counts, level.get(), out.level.get()});
   applyLevel(context, gray, kNaN, level.get(), foreground, out.mask);
 }
 

@@ -9,12 +9,14 @@ constexpr int kThreads = 128;
 /// A block measures one tile after another. Wide pixels are counted in `wideCounts`, which holds
 /// 65,536 zeros for each block and is left so.
 template <class T>
-__global__ void __launch_bounds__(kThreads) measureKernel(ImageView gray, TileGrid grid, std::uint32_t* wideCounts, TileStats* stats) {
+__global__ void __launch_bounds__(kThreads)
+    measureKernel(ImageView gray, TileGrid grid, std::uint32_t* wideCounts, TileStats* stats) {
   constexpr int kBins = binCountOf(kPixelTypeOf<T>);
   __shared__ std::uint32_t narrowCounts[256];
   __shared__ std::uint32_t occupied[kBins / 32];
   __shared__ std::uint32_t keys[2];
-  std::uint32_t* counts = kBins == 256 ? narrowCounts : wideCounts + std::size_t{blockIdx.x} * kBins;
+  std::uint32_t* counts =
+      kBins == 256 ? narrowCounts : wideCounts + std::size_t{blockIdx.x} * kBins;
   for (int bin = threadIdx.x; bin < 256; bin += kThreads) narrowCounts[bin] = 0;
   awaitEarlierKernels();
 
@@ -22,7 +24,8 @@ __global__ void __launch_bounds__(kThreads) measureKernel(ImageView gray, TileGr
     const Rect tile = grid.tile(index % grid.columns(), index / grid.columns());
     const auto forOwnPixels = [&](auto visit) {
       for (int y = threadIdx.x / kWarp; y < tile.height; y += kThreads / kWarp) {
-        for (int x = threadIdx.x % kWarp; x < tile.width; x += kWarp) visit(gray.row<T>(tile.y + y) + tile.x + x, x > 0);
+        for (int x = threadIdx.x % kWarp; x < tile.width; x += kWarp)
+          visit(gray.row<T>(tile.y + y) + tile.x + x, x > 0);
       }
     };
     for (int word = threadIdx.x; word < kBins / 32; word += kThreads) occupied[word] = 0;
@@ -42,7 +45,8 @@ __global__ void __launch_bounds__(kThreads) measureKernel(ImageView gray, TileGr
       if (bin < 0) return;
       if (atomicAdd(counts + bin, 1) == 0) atomicOr(occupied + bin / 32, 1U << bin % 32);
       const int left = hasLeft ? binning.binOf(pixel[-1]) : -1;
-      if (left >= 0) roughness = roughness + Roughness{1, static_cast<std::uint64_t>(abs(bin - left))};
+      if (left >= 0)
+        roughness = roughness + Roughness{1, static_cast<std::uint64_t>(abs(bin - left))};
     });
     talliesBefore<kThreads>(roughness, roughness);
 
@@ -64,13 +68,16 @@ __global__ void __launch_bounds__(kThreads) measureKernel(ImageView gray, TileGr
 
 void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats) {
   const bool wide = gray.type != PixelType::U8;
-  const std::int64_t blocks = std::min<std::int64_t>(grid.size().pixels(), context.stream.multiprocessors() * (wide ? 4 : 8));
+  const std::int64_t blocks = std::min<std::int64_t>(
+      grid.size().pixels(), context.stream.multiprocessors() * (wide ? 4 : 8));
   std::shared_ptr<std::uint32_t> counts;
   if (wide) {
     counts = context.take<std::uint32_t>(blocks * kWideBins);
     context.stream.zero(counts.get(), blocks * kWideBins * sizeof(std::uint32_t));
   }
-  withPixelType(gray.type, [&]<class T>(T) { context.stream.launch(measureKernel<T>, {blocks, kThreads}, gray, grid, counts.get(), stats); });
+  withPixelType(gray.type, [&]<class T>(T) {
+    context.stream.launch(measureKernel<T>, {blocks, kThreads}, gray, grid, counts.get(), stats);
+  });
 }
 
 }  // namespace limen::cuda

@@ -12,7 +12,9 @@ int blurSizeFor(double sigma, PixelType type) {
 Taps Taps::gaussian(double sigma, int size, PixelType type) {
   if (sigma <= 0) return {};
   const int radius = (size == 0 ? blurSizeFor(sigma, type) : size) / 2;
-  const auto bell = [sigma](int offset) { return std::exp(-0.5 * (offset / sigma) * (offset / sigma)); };
+  const auto bell = [sigma](int offset) {
+    return std::exp(-0.5 * (offset / sigma) * (offset / sigma));
+  };
   double total = 0;
   for (int offset = radius; offset > 0; --offset) total += 2 * bell(offset);
   total += 1;

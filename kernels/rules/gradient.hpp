@@ -112,7 +112,8 @@ LIMEN_HD float directionDegrees(float gx, float gy) {
   const float t = nearDiagonal ? (slope - 1) / (slope + 1) : slope;
   float series = 0;
   LIMEN_UNROLL
-  for (int power = 15; power > 0; power -= 2) series = 1.0F / static_cast<float>(power) - t * t * series;
+  for (int power = 15; power > 0; power -= 2)
+    series = 1.0F / static_cast<float>(power) - t * t * series;
   float degrees = t * series * 57.29577951F + (nearDiagonal ? 45.0F : 0.0F);
   if (x < y) degrees = 90 - degrees;
   if (gx < 0) degrees = 180 - degrees;

@@ -38,11 +38,13 @@ struct GrayRule {
     if constexpr (std::is_floating_point_v<T>) {
       // In double, so that a neutral gray keeps its value.
       if (isWeighted()) {
-        return canonical(static_cast<T>((double{r} * red + double{g} * green + double{b} * blue) / kOne));
+        return canonical(
+            static_cast<T>((double{r} * red + double{g} * green + double{b} * blue) / kOne));
       }
       if (kind == GrayWeights::Mean) return canonical(static_cast<T>((double{r} + g + b) / 3));
     } else {
-      if (isWeighted()) return static_cast<T>((red * r + green * g + blue * b + kOne / 2) >> kFractionBits);
+      if (isWeighted())
+        return static_cast<T>((red * r + green * g + blue * b + kOne / 2) >> kFractionBits);
       if (kind == GrayWeights::Mean) return static_cast<T>((1U + r + g + b) / 3);
     }
     if (kind == GrayWeights::Red) return r;

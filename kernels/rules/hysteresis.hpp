@@ -57,7 +57,8 @@ struct RidgeBins {
     // A float has this layout already: an exponent, then the leading bits of the mantissa.
     constexpr int kDropped = 23 - kMantissaBits;
     const auto bits = bitCast<std::uint32_t>(static_cast<float>(level));
-    return static_cast<int>((bits + (1U << kDropped) - 1) >> kDropped) - ((127 + kMantissaBits - 1) << kMantissaBits);
+    return static_cast<int>((bits + (1U << kDropped) - 1) >> kDropped) -
+           ((127 + kMantissaBits - 1) << kMantissaBits);
   }
 
   /// The greatest level in a bin.
@@ -75,7 +76,8 @@ LIMEN_HD std::uint32_t ridgeLevel(Magnitude stored, bool squared, double scale) 
     // Those of 8-bit images. The last step corrects a root that is only roughly right.
     const auto real = static_cast<float>(stored);
     const auto nearest = static_cast<Magnitude>(nearestWhole(roughRoot(real)));
-    return static_cast<std::uint32_t>(squared ? nearest + (nearest * nearest < stored ? 1 : 0) : stored);
+    return static_cast<std::uint32_t>(squared ? nearest + (nearest * nearest < stored ? 1 : 0)
+                                              : stored);
   } else {
     const auto real = static_cast<double>(stored);
     return static_cast<std::uint32_t>(std::ceil((squared ? std::sqrt(real) : real) * scale));

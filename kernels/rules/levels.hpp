@@ -38,13 +38,16 @@ struct FiniteRange {
 
 constexpr int kWideBins = 1 << 16;
 
-LIMEN_HD constexpr int binCountOf(PixelType type) { return type == PixelType::U8 ? 256 : kWideBins; }
+LIMEN_HD constexpr int binCountOf(PixelType type) {
+  return type == PixelType::U8 ? 256 : kWideBins;
+}
 
 /// Maps values to histogram bins: integers to themselves, floats evenly over their finite range.
 class Binning {
  public:
   Binning() = default;
-  LIMEN_HD Binning(PixelType type, FiniteRange range) : real_(type == PixelType::F32), range_(range) {
+  LIMEN_HD Binning(PixelType type, FiniteRange range)
+      : real_(type == PixelType::F32), range_(range) {
     if (!real_) return;
     low_ = range.low();
     const double span = range.high() - low_;

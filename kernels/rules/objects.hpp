@@ -14,7 +14,8 @@ enum class Connectivity : std::uint8_t { Eight, Four };
 /// starts as the other ends; `diagonals` is all ones if those count.
 template <class Word>
 LIMEN_HD Word contactMarks(Word own, Word ownLeft, Word above, Word aboveLeft, Word diagonals) {
-  return (own & above & ~(ownLeft & aboveLeft)) | (diagonals & (own ^ above) & (ownLeft ^ aboveLeft) & (own ^ ownLeft));
+  return (own & above & ~(ownLeft & aboveLeft)) |
+         (diagonals & (own ^ above) & (ownLeft ^ aboveLeft) & (own ^ ownLeft));
 }
 
 /// Exact sums over an object's pixels. The box includes its right and bottom pixels.

@@ -12,8 +12,12 @@ struct Tally {
   std::uint64_t count = 0;
   std::uint64_t sum = 0;
 
-  LIMEN_HD Tally operator+(const Tally& other) const { return {count + other.count, sum + other.sum}; }
-  LIMEN_HD Tally operator-(const Tally& other) const { return {count - other.count, sum - other.sum}; }
+  LIMEN_HD Tally operator+(const Tally& other) const {
+    return {count + other.count, sum + other.sum};
+  }
+  LIMEN_HD Tally operator-(const Tally& other) const {
+    return {count - other.count, sum - other.sum};
+  }
   LIMEN_HD double mean() const { return static_cast<double>(sum) / static_cast<double>(count); }
 };
 
@@ -72,7 +76,8 @@ LIMEN_HD Split splitAt(std::uint32_t level, Tally below, Tally total) {
   const __uint128_t exactGap = detail::separation(below, total);
   const double gap = static_cast<double>(static_cast<std::uint64_t>(exactGap >> 64)) * 0x1p64 +
                      static_cast<double>(static_cast<std::uint64_t>(exactGap));
-  const double sizes = static_cast<double>(below.count) * static_cast<double>(total.count - below.count);
+  const double sizes =
+      static_cast<double>(below.count) * static_cast<double>(total.count - below.count);
   return {gap * gap / sizes, below, level};
 }
 
@@ -123,7 +128,8 @@ struct SparseBins {
       std::uint32_t bits = occupied[base / 32];
       if (first > base) bits &= ~0U << (first - base);
       if (end < base + 32) bits &= ~(~0U << (end - base));
-      for (; bits != 0; bits &= bits - 1) visit(base + lowestBit(bits), counts[base + lowestBit(bits)]);
+      for (; bits != 0; bits &= bits - 1)
+        visit(base + lowestBit(bits), counts[base + lowestBit(bits)]);
     }
   }
 };
@@ -131,7 +137,9 @@ struct SparseBins {
 template <class Bins>
 LIMEN_HD Tally tallyOf(const Bins& bins) {
   Tally tally;
-  bins.forEach([&](std::uint32_t level, std::uint64_t count) { tally = tally + Tally{count, count * level}; });
+  bins.forEach([&](std::uint32_t level, std::uint64_t count) {
+    tally = tally + Tally{count, count * level};
+  });
   return tally;
 }
 

@@ -39,7 +39,8 @@ LIMEN_HD Wide verticalMargin(G gx, G gy) {
   if constexpr (std::is_same_v<Wide, float>) {
     return std::fma(std::abs(gx), 2 + 1.0F * kTan22 / kTanOne, -std::abs(gy));
   } else {
-    return static_cast<Wide>(std::abs(gx)) * (2 * kTanOne + kTan22) - static_cast<Wide>(std::abs(gy)) * kTanOne;
+    return static_cast<Wide>(std::abs(gx)) * (2 * kTanOne + kTan22) -
+           static_cast<Wide>(std::abs(gy)) * kTanOne;
   }
 }
 
@@ -57,10 +58,13 @@ struct Contest {
 /// Of two equal pixels side by side or one above the other, the first is the ridge.
 template <class Truth>
 LIMEN_HD Truth isRidge(Sector<Truth> sector, Contest<Truth> contest) {
-  const auto choose = [](unsigned condition, unsigned yes, unsigned no) { return (condition & yes) | (~condition & no); };
+  const auto choose = [](unsigned condition, unsigned yes, unsigned no) {
+    return (condition & yes) | (~condition & no);
+  };
   const unsigned diagonal = choose(sector.rising, contest.beatsRising, contest.beatsFalling);
-  return choose(sector.horizontal, choose(contest.beatenByRight, 0, contest.beatsLeft),
-                choose(sector.vertical, choose(contest.beatenByBelow, 0, contest.beatsAbove), diagonal));
+  return choose(
+      sector.horizontal, choose(contest.beatenByRight, 0, contest.beatsLeft),
+      choose(sector.vertical, choose(contest.beatenByBelow, 0, contest.beatsAbove), diagonal));
 }
 
 }  // namespace limen

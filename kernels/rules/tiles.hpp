@@ -19,7 +19,9 @@ struct TileGrid {
   LIMEN_HD int columns() const { return ceilDiv(image.width, tileSize); }
   LIMEN_HD int rows() const { return ceilDiv(image.height, tileSize); }
   LIMEN_HD Size size() const { return {columns(), rows()}; }
-  LIMEN_HD std::int64_t index(int column, int row) const { return std::int64_t{row} * columns() + column; }
+  LIMEN_HD std::int64_t index(int column, int row) const {
+    return std::int64_t{row} * columns() + column;
+  }
   LIMEN_HD Rect tile(int column, int row) const {
     const int x = column * tileSize;
     const int y = row * tileSize;
@@ -38,9 +40,12 @@ struct TileStats {
   float bright;  ///< Mean of the upper class.
   float noise;   ///< Contrast that noise alone could explain.
 
-  LIMEN_HD static TileStats of(const Split& split, Tally total, Roughness roughness, Binning binning, PixelType type) {
+  LIMEN_HD static TileStats of(const Split& split, Tally total, Roughness roughness,
+                               Binning binning, PixelType type) {
     if (total.count == 0) return {kNaN, kNaN, kNaN, kNaN, kNaN};
-    const auto meanOf = [&](Tally pixels) { return static_cast<float>(binning.centreOf(pixels.mean())); };
+    const auto meanOf = [&](Tally pixels) {
+      return static_cast<float>(binning.centreOf(pixels.mean()));
+    };
     // Noise split in two is 1.4 times as far apart as neighbours are. Rounding and JPEG leave
     // smooth patches a few levels apart on blank paper.
     const double fromNeighbours = roughness.count == 0 ? 0 : 2 * roughness.mean() * binning.width();
@@ -99,14 +104,17 @@ struct TileField {
     const FiniteRange range = ranges[grid.rows()];
     const float least = contrast * range.high() - contrast * range.low();
     const TileStats own = stats[grid.index(column, row)];
-    const auto hasContrast = [&](const TileStats& tile) { return tile.bright - tile.dark > std::max(least, tile.noise); };
+    const auto hasContrast = [&](const TileStats& tile) {
+      return tile.bright - tile.dark > std::max(least, tile.noise);
+    };
     TileGuide guide;
     if (hasContrast(own)) {
       guide = {own.dark, own.bright, 0};
     } else {
       // An edge that runs exactly between two blank tiles is inside neither.
       for (int side = 0; side < 4; ++side) {
-        const int x = replicate(column + (side == 0 ? -1 : 0) + (side == 1 ? 1 : 0), grid.columns());
+        const int x =
+            replicate(column + (side == 0 ? -1 : 0) + (side == 1 ? 1 : 0), grid.columns());
         const int y = replicate(row + (side == 2 ? -1 : 0) + (side == 3 ? 1 : 0), grid.rows());
         const TileStats other = stats[grid.index(x, y)];
         const float step = std::abs(other.mean - own.mean);
@@ -143,7 +151,9 @@ struct TileField {
   LIMEN_HD Between between(int position, int extent) const {
     const int size = grid.tileSize;
     const int last = (extent - 1) / size;
-    const auto twiceCentre = [&](int tile) { return tile * size + std::min((tile + 1) * size, extent) - 1; };
+    const auto twiceCentre = [&](int tile) {
+      return tile * size + std::min((tile + 1) * size, extent) - 1;
+    };
     const int own = position / size;
     const int first = 2 * position < twiceCentre(own) ? own - 1 : own;
     if (first < 0 || first == last) return {own, own, 0};
@@ -160,7 +170,8 @@ struct TileField {
 
   /// Thresholds one row of one tile. `columns` holds `between` for every x of the image.
   template <class T>
-  LIMEN_HD void maskSpan(ImageView gray, ImageView mask, const Between* columns, int first, int end, int y) const {
+  LIMEN_HD void maskSpan(ImageView gray, ImageView mask, const Between* columns, int first, int end,
+                         int y) const {
     const Between rows = between(y, grid.image.height);
     const T* values = gray.row<T>(y);
     auto* out = mask.row<std::uint8_t>(y);

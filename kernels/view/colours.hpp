@@ -16,13 +16,16 @@ enum class ColourMap : std::uint8_t { Gray, Inverted, Viridis, Inferno, Divergin
 
 /// `share` of the second colour, out of 256.
 LIMEN_HD Colour mix(Colour first, Colour second, std::uint32_t share) {
-  const auto channels = [&](Colour mask) { return ((first & mask) * (256 - share) + (second & mask) * share) >> 8 & mask; };
+  const auto channels = [&](Colour mask) {
+    return ((first & mask) * (256 - share) + (second & mask) * share) >> 8 & mask;
+  };
   return kOpaque | channels(0xFF00FF) | channels(0x00FF00);
 }
 
 /// `level` runs from 0 to 255.
 LIMEN_HD Colour colourOf(ColourMap map, std::uint32_t level) {
-  if (map <= ColourMap::Inverted) return kOpaque | (map == ColourMap::Gray ? level : 255 - level) * 0x010101;
+  if (map <= ColourMap::Inverted)
+    return kOpaque | (map == ColourMap::Gray ? level : 255 - level) * 0x010101;
   static constexpr Colour kStops[4][9] = {
       {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725},
       {0x000004, 0x210C4A, 0x57106E, 0x8A226A, 0xBC3754, 0xE45A31, 0xF98E09, 0xF9CB35, 0xFCFFA4},
@@ -33,6 +36,8 @@ LIMEN_HD Colour colourOf(ColourMap map, std::uint32_t level) {
 }
 
 /// Consecutive labels lie far apart on the wheel.
-LIMEN_HD Colour colourOfLabel(std::uint32_t label) { return label == 0 ? kOpaque : colourOf(ColourMap::Wheel, label * 97 % 256); }
+LIMEN_HD Colour colourOfLabel(std::uint32_t label) {
+  return label == 0 ? kOpaque : colourOf(ColourMap::Wheel, label * 97 % 256);
+}
 
 }  // namespace limen

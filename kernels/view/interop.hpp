@@ -10,7 +10,8 @@ namespace limen {
 /// destructor too, and the link must go before the texture is resized or destroyed.
 class TextureLink {
  public:
-  /// For a 2D texture of 8-bit RGBA. Throws DeviceError, with the reason, where that cannot be done.
+  /// For a 2D texture of 8-bit RGBA. Throws DeviceError, with the reason, where that cannot be
+  /// done.
   static std::unique_ptr<TextureLink> to(unsigned texture);
 
   TextureLink() = default;

@@ -36,7 +36,8 @@ struct Halve {
     const auto pixel = [&](std::ptrdiff_t x, std::ptrdiff_t next, Reduction how) {
       for (int channel = 0; channel < Channels; ++channel) {
         const std::ptrdiff_t at = 2 * x * Channels + channel;
-        to[x * Channels + channel] = reduceFour(how, upper[at], upper[at + next], lower[at], lower[at + next]);
+        to[x * Channels + channel] =
+            reduceFour(how, upper[at], upper[at + next], lower[at], lower[at + next]);
       }
     };
     const int end = std::min((index + 1) * span, out.width);
@@ -45,7 +46,9 @@ struct Halve {
     const auto pairs = [&](Reduction how) {
       for (int x = index * span; x < paired; ++x) pixel(x, Channels, how);
     };
-    reduction == Reduction::Mean ? pairs(Reduction::Mean) : reduction == Reduction::Maximum ? pairs(Reduction::Maximum) : pairs(Reduction::First);
+    reduction == Reduction::Mean      ? pairs(Reduction::Mean)
+    : reduction == Reduction::Maximum ? pairs(Reduction::Maximum)
+                                      : pairs(Reduction::First);
     if (paired < end) pixel(paired, 0, reduction);
   }
 };
@@ -78,13 +81,19 @@ struct Compose {
     for (int channel = 0; channel < base.image.channels; ++channel) {
       sample(base, x, y, channel, count, values);
       if (base.image.channels == 3) {
-        for (int i = 0; i < count; ++i) colours[i] = (channel == 0 ? kOpaque : colours[i]) | levelOf(values[i]) << (16 - 8 * channel);
+        for (int i = 0; i < count; ++i)
+          colours[i] = (channel == 0 ? kOpaque : colours[i]) | levelOf(values[i])
+                                                                   << (16 - 8 * channel);
       } else if (base.labels) {
-        for (int i = 0; i < count; ++i) colours[i] = colourOfLabel(static_cast<std::uint32_t>(values[i]));
+        for (int i = 0; i < count; ++i)
+          colours[i] = colourOfLabel(static_cast<std::uint32_t>(values[i]));
       } else if (base.map == ColourMap::Gray) {
-        for (int i = 0; i < count; ++i) colours[i] = std::isnan(values[i]) ? kMissing : colourOf(ColourMap::Gray, levelOf(values[i]));
+        for (int i = 0; i < count; ++i)
+          colours[i] =
+              std::isnan(values[i]) ? kMissing : colourOf(ColourMap::Gray, levelOf(values[i]));
       } else {
-        for (int i = 0; i < count; ++i) colours[i] = std::isnan(values[i]) ? kMissing : colourOf(base.map, levelOf(values[i]));
+        for (int i = 0; i < count; ++i)
+          colours[i] = std::isnan(values[i]) ? kMissing : colourOf(base.map, levelOf(values[i]));
       }
     }
     const Layer& marks = pane.marks;
@@ -92,7 +101,10 @@ struct Compose {
     sample(marks, x, y, 0, count, values);
     for (int i = 0; i < count; ++i) {
       if (!(values[i] > marks.low && values[i] <= marks.high)) continue;
-      colours[i] = mix(colours[i], marks.labels ? colourOfLabel(static_cast<std::uint32_t>(values[i])) : pane.tint, pane.tintShare);
+      colours[i] =
+          mix(colours[i],
+              marks.labels ? colourOfLabel(static_cast<std::uint32_t>(values[i])) : pane.tint,
+              pane.tintShare);
     }
   }
 
@@ -104,17 +116,21 @@ struct Compose {
     int last;
   };
 
-  /// The one or two pixels under a screen pixel. Between them, screen pixels miss none.
+  /// The pixel under a screen pixel's middle or, zoomed out, the one or two that start within it.
+  /// So none is missed.
   LIMEN_HD static Pair covered(Axis axis, int position, int size) {
     const std::int64_t start = axis.origin + position * axis.step;
-    const auto pixel = [size](std::int64_t at) { return replicate(static_cast<int>(at >> Axis::kFractionBits), size); };
+    const auto pixel = [size](std::int64_t at) {
+      return replicate(static_cast<int>(at >> Axis::kFractionBits), size);
+    };
     constexpr std::int64_t kOne = std::int64_t{1} << Axis::kFractionBits;
     const std::int64_t middle = start + axis.step / 2;
     if (axis.step <= kOne) return {pixel(middle), pixel(middle)};
-    return {pixel(start + kOne / 2), pixel(start + axis.step - kOne / 2)};
+    return {pixel(start + kOne - 1), pixel(start + axis.step - 1)};
   }
 
-  LIMEN_HD static void sample(const Layer& layer, int x, int y, int channel, int count, float* values) {
+  LIMEN_HD static void sample(const Layer& layer, int x, int y, int channel, int count,
+                              float* values) {
     const Pair rows = covered(layer.y, y, layer.image.height);
     const auto read = [&](auto pixel) {
       using T = decltype(pixel);
@@ -124,9 +140,12 @@ struct Compose {
         const Pair columns = covered(layer.x, x + i, layer.image.width);
         const int left = columns.first * layer.image.channels;
         const int right = columns.last * layer.image.channels;
-        const T value = reduceFour(layer.reduction, upper[left], upper[right], lower[left], lower[right]);
+        const T value =
+            reduceFour(layer.reduction, upper[left], upper[right], lower[left], lower[right]);
         using Real = std::conditional_t<sizeof(T) == 8, double, float>;
-        values[i] = static_cast<float>(sizeof(T) >= 4 && layer.squared ? std::sqrt(static_cast<Real>(value)) : static_cast<Real>(value));
+        values[i] =
+            static_cast<float>(sizeof(T) >= 4 && layer.squared ? std::sqrt(static_cast<Real>(value))
+                                                               : static_cast<Real>(value));
       }
     };
     withStoredType(layer.image.type, read);
@@ -134,7 +153,8 @@ struct Compose {
 };
 
 LIMEN_HD double valueAt(const Reading& reading, int x, int y, int channel) {
-  const double stored = reading.image.at(x / reading.cell, y / reading.cell, std::min(channel, reading.image.channels - 1));
+  const double stored = reading.image.at(x / reading.cell, y / reading.cell,
+                                         std::min(channel, reading.image.channels - 1));
   return reading.squared ? std::sqrt(stored) : stored;
 }
 
@@ -145,13 +165,15 @@ struct Sample {
 
   LIMEN_HD void operator()(int column, int row) const {
     const auto along = [&](double origin, double across, double down, int size) {
-      return replicate(static_cast<int>(origin + column * across + row * down), size * reading.cell);
+      return replicate(static_cast<int>(origin + column * across + row * down),
+                       size * reading.cell);
     };
     const int x = along(grid.origin.x, grid.across.x, grid.down.x, reading.image.width);
     const int y = along(grid.origin.y, grid.across.y, grid.down.y, reading.image.height);
     const int channels = reading.image.channels;
     for (int channel = 0; channel < channels; ++channel) {
-      out[(std::int64_t{row} * grid.size.width + column) * channels + channel] = valueAt(reading, x, y, channel);
+      out[(std::int64_t{row} * grid.size.width + column) * channels + channel] =
+          valueAt(reading, x, y, channel);
     }
   }
 };

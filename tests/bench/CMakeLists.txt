@@ -1,5 +1,11 @@
-add_executable(limen-bench cpu_peers.cpp main.cpp workloads.cpp)
-target_link_libraries(limen-bench PRIVATE limen_test_images Qt6::Core hwy::hwy TBB::tbb)
+add_library(limen_workloads STATIC cpu_peers.cpp workloads.cpp)
+target_link_libraries(limen_workloads PUBLIC limen_test_images Qt6::Core TBB::tbb)
+
+add_executable(limen-studio-bench studio_bench.cpp)
+target_link_libraries(limen-studio-bench PRIVATE limen_workloads limen_test_studio)
+
+add_executable(limen-bench main.cpp)
+target_link_libraries(limen-bench PRIVATE limen_workloads hwy::hwy)
 
 # NPP comes with the full CUDA toolkit. For one elsewhere, set NPP_ROOT.
 if(LIMEN_HAS_CUDA)

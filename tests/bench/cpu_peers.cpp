@@ -22,7 +22,8 @@ class LinkedOpenCv : public Peer {
   double milliseconds(const Task& task, std::span<const Image> copies) override {
     cv::setNumThreads(threads_);
     OpenCvChain chain;
-    const double time = medianMilliseconds([&](std::size_t i) { chain.run(task, testing::matOf(copies[i % copies.size()])); });
+    const double time = medianMilliseconds(
+        [&](std::size_t i) { chain.run(task, testing::matOf(copies[i % copies.size()])); });
     cv::setNumThreads(-1);
     return time;
   }
@@ -35,7 +36,8 @@ class PythonOpenCv : public Peer {
  public:
   PythonOpenCv(const std::string& python, int threads) {
     process_.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    process_.start(QString::fromStdString(python), {"tests/bench/opencv_peer.py", QString::number(threads)});
+    process_.start(QString::fromStdString(python),
+                   {"tests/bench/opencv_peer.py", QString::number(threads)});
     name_ = reply().toStdString();
   }
 
@@ -50,18 +52,24 @@ class PythonOpenCv : public Peer {
 
   double milliseconds(const Task& task, std::span<const Image> copies) override {
     const Image& image = copies.front();
-    process_.write(fmt::format(R"({{"chain": {}, "sigma": {}, "window": {}, "aperture": {}, "l2": {}, "low": {}, "high": {}, )"
-                               R"("shape": [{}, {}, {}], "copies": {}}})" "\n",
-                               static_cast<int>(task.chain), task.sigma, task.window, task.aperture, task.l2, task.low, task.high,
-                               image.height, image.width, image.channels, copies.size()).c_str());
-    for (int y = 0; y < image.height; ++y) process_.write(image.row<char>(y), static_cast<qint64>(image.rowBytes()));
+    process_.write(
+        fmt::format(
+            R"({{"chain": {}, "sigma": {}, "window": {}, "aperture": {}, "l2": {}, "low": {}, "high": {}, )"
+            R"("shape": [{}, {}, {}], "copies": {}}})"
+            "\n",
+            static_cast<int>(task.chain), task.sigma, task.window, task.aperture, task.l2, task.low,
+            task.high, image.height, image.width, image.channels, copies.size())
+            .c_str());
+    for (int y = 0; y < image.height; ++y)
+      process_.write(image.row<char>(y), static_cast<qint64>(image.rowBytes()));
     return reply().toDouble();
   }
 
  private:
   QByteArray reply() {
     while (!process_.canReadLine()) {
-      if (!process_.waitForReadyRead(-1)) throw std::runtime_error("the Python peer has stopped: does it have numpy and OpenCV?");
+      if (!process_.waitForReadyRead(-1))
+        throw std::runtime_error("the Python peer has stopped: does it have numpy and OpenCV?");
     }
     return process_.readLine().trimmed();
   }
@@ -74,7 +82,8 @@ class PythonOpenCv : public Peer {
 
 void OpenCvChain::run(const Task& task, const cv::Mat& input, bool rasterOrder) {
   if (task.chain == Chain::Labels) {
-    cv::connectedComponentsWithStats(input, result, stats, centroids, 8, CV_32S, rasterOrder ? cv::CCL_WU : cv::CCL_DEFAULT);
+    cv::connectedComponentsWithStats(input, result, stats, centroids, 8, CV_32S,
+                                     rasterOrder ? cv::CCL_WU : cv::CCL_DEFAULT);
     return;
   }
   if (input.channels() == 3) cv::cvtColor(input, gray, cv::COLOR_RGB2GRAY);
@@ -89,7 +98,9 @@ void OpenCvChain::run(const Task& task, const cv::Mat& input, bool rasterOrder) 
 
 std::unique_ptr<Peer> linkedOpenCv(int threads) { return std::make_unique<LinkedOpenCv>(threads); }
 
-std::unique_ptr<Peer> pythonOpenCv(const std::string& python, int threads) { return std::make_unique<PythonOpenCv>(python, threads); }
+std::unique_ptr<Peer> pythonOpenCv(const std::string& python, int threads) {
+  return std::make_unique<PythonOpenCv>(python, threads);
+}
 
 double cpuFloorMilliseconds(std::size_t bytes, int threads) {
   // A copy reads half of the bytes and writes the other half.
@@ -100,7 +111,9 @@ double cpuFloorMilliseconds(std::size_t bytes, int threads) {
   tbb::task_arena arena(threads);
   return medianMilliseconds([&](std::size_t i) {
     arena.execute([&] {
-      tbb::parallel_for(0, threads, [&](int part) { std::memcpy(&to[part * share], &from[(i % copies * threads + part) * share], share); });
+      tbb::parallel_for(0, threads, [&](int part) {
+        std::memcpy(&to[part * share], &from[(i % copies * threads + part) * share], share);
+      });
     });
   });
 }

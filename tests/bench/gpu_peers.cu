@@ -31,8 +31,16 @@ class Npp : public Peer {
     stream_.reset(stream, cudaStreamDestroy);
     cudaDeviceProp card{};
     check(cudaGetDeviceProperties(&card, 0));
-    context_ = {stream, 0, card.multiProcessorCount, card.maxThreadsPerMultiProcessor, card.maxThreadsPerBlock,
-                card.sharedMemPerBlock, card.major, card.minor, cudaStreamNonBlocking, 0};
+    context_ = {stream,
+                0,
+                card.multiProcessorCount,
+                card.maxThreadsPerMultiProcessor,
+                card.maxThreadsPerBlock,
+                card.sharedMemPerBlock,
+                card.major,
+                card.minor,
+                cudaStreamNonBlocking,
+                0};
   }
 
   std::string name() const override { return "NPP " + std::to_string(nppGetLibVersion()->major); }
@@ -42,7 +50,9 @@ class Npp : public Peer {
     pitch_ = copies[0].paddedWidth();
     gray_ = plane();
     result_ = plane();
-    const Run run = task.chain == Chain::Edges ? edges(task) : task.chain == Chain::Otsu ? otsu() : labels();
+    const Run run = task.chain == Chain::Edges  ? edges(task)
+                    : task.chain == Chain::Otsu ? otsu()
+                                                : labels();
     return medianMilliseconds([&](std::size_t i) {
       const Image& input = copies[i % copies.size()];
       Npp8u* values = input.row<Npp8u>(0);
@@ -58,7 +68,9 @@ class Npp : public Peer {
  private:
   using Run = std::function<void(Npp8u* gray)>;
 
-  std::shared_ptr<Npp8u> plane() const { return onDevice<Npp8u>(std::size_t{1} * pitch_ * size_.height); }
+  std::shared_ptr<Npp8u> plane() const {
+    return onDevice<Npp8u>(std::size_t{1} * pitch_ * size_.height);
+  }
 
   /// NPP has no aperture 7, so that is timed as 5.
   Run edges(const Task& task) {
@@ -68,18 +80,24 @@ class Npp : public Peer {
     const Taps half = Taps::gaussian(task.sigma, task.window, PixelType::F32);
     for (int i = -half.radius(); i <= half.radius(); ++i) taps.push_back(half.weights[std::abs(i)]);
     const auto kernel = onDevice<float>(taps.size());
-    check(cudaMemcpy(kernel.get(), taps.data(), taps.size() * sizeof(float), cudaMemcpyHostToDevice));
+    check(
+        cudaMemcpy(kernel.get(), taps.data(), taps.size() * sizeof(float), cudaMemcpyHostToDevice));
     const double divisor = task.aperture == 7 ? 16 : 1;
     return [=, this, scratch = onDevice<Npp8u>(bytes), blurred = plane()](Npp8u* gray) {
       if (task.sigma > 0) {
-        check(task.window == 5
-                  ? nppiFilterGaussBorder_8u_C1R_Ctx(gray, pitch_, size_, {0, 0}, blurred.get(), pitch_, size_, NPP_MASK_SIZE_5_X_5, NPP_BORDER_REPLICATE, context_)
-                  : nppiFilterGaussAdvancedBorder_8u_C1R_Ctx(gray, pitch_, size_, {0, 0}, blurred.get(), pitch_, size_, task.window, kernel.get(), NPP_BORDER_REPLICATE, context_));
+        check(task.window == 5 ? nppiFilterGaussBorder_8u_C1R_Ctx(
+                                     gray, pitch_, size_, {0, 0}, blurred.get(), pitch_, size_,
+                                     NPP_MASK_SIZE_5_X_5, NPP_BORDER_REPLICATE, context_)
+                               : nppiFilterGaussAdvancedBorder_8u_C1R_Ctx(
+                                     gray, pitch_, size_, {0, 0}, blurred.get(), pitch_, size_,
+                                     task.window, kernel.get(), NPP_BORDER_REPLICATE, context_));
         gray = blurred.get();
       }
-      check(nppiFilterCannyBorder_8u_C1R_Ctx(gray, pitch_, size_, {0, 0}, result_.get(), pitch_, size_, NPP_FILTER_SOBEL,
-                                             task.aperture == 3 ? NPP_MASK_SIZE_3_X_3 : NPP_MASK_SIZE_5_X_5, task.low / divisor, task.high / divisor,
-                                             task.l2 ? nppiNormL2 : nppiNormL1, NPP_BORDER_REPLICATE, scratch.get(), context_));
+      check(nppiFilterCannyBorder_8u_C1R_Ctx(
+          gray, pitch_, size_, {0, 0}, result_.get(), pitch_, size_, NPP_FILTER_SOBEL,
+          task.aperture == 3 ? NPP_MASK_SIZE_3_X_3 : NPP_MASK_SIZE_5_X_5, task.low / divisor,
+          task.high / divisor, task.l2 ? nppiNormL2 : nppiNormL1, NPP_BORDER_REPLICATE,
+          scratch.get(), context_));
     };
   }
 
@@ -87,18 +105,23 @@ class Npp : public Peer {
     constexpr int kLevels = 256;
     const auto counts = onDevice<int>(kLevels);
     const auto histogram = [=, this](void* scratch, std::size_t& bytes, const Npp8u* gray) {
-      check(cub::DeviceHistogram::HistogramEven(scratch, bytes, gray, counts.get(), kLevels + 1, 0, kLevels, size_.width, size_.height, pitch_, stream_.get()));
+      check(cub::DeviceHistogram::HistogramEven(scratch, bytes, gray, counts.get(), kLevels + 1, 0,
+                                                kLevels, size_.width, size_.height, pitch_,
+                                                stream_.get()));
     };
     std::size_t bytes = 0;
     histogram(nullptr, bytes, nullptr);
     int* pinned = nullptr;
     check(cudaMallocHost(&pinned, kLevels * sizeof(int)));
-    return [=, this, scratch = onDevice<char>(bytes), onHost = std::shared_ptr<int>(pinned, cudaFreeHost)](Npp8u* gray) mutable {
+    return [=, this, scratch = onDevice<char>(bytes),
+            onHost = std::shared_ptr<int>(pinned, cudaFreeHost)](Npp8u* gray) mutable {
       histogram(scratch.get(), bytes, gray);
-      check(cudaMemcpyAsync(onHost.get(), counts.get(), kLevels * sizeof(int), cudaMemcpyDeviceToHost, stream_.get()));
+      check(cudaMemcpyAsync(onHost.get(), counts.get(), kLevels * sizeof(int),
+                            cudaMemcpyDeviceToHost, stream_.get()));
       check(cudaStreamSynchronize(stream_.get()));
       const Split split = otsuSplit(DenseBins<int>{onHost.get(), 0, kLevels});
-      check(nppiCompareC_8u_C1R_Ctx(gray, pitch_, split.level, result_.get(), pitch_, size_, NPP_CMP_GREATER, context_));
+      check(nppiCompareC_8u_C1R_Ctx(gray, pitch_, split.level, result_.get(), pitch_, size_,
+                                    NPP_CMP_GREATER, context_));
     };
   }
 
@@ -108,10 +131,13 @@ class Npp : public Peer {
     int compressBytes = 0;
     check(nppiLabelMarkersUFGetBufferSize_32u_C1R(size_, &labelBytes));
     check(nppiCompressMarkerLabelsGetBufferSize_32u_C1R(pixels, &compressBytes));
-    return [=, this, labels = onDevice<Npp32u>(pixels), scratch = onDevice<Npp8u>(std::max(labelBytes, compressBytes))](Npp8u* mask) {
+    return [=, this, labels = onDevice<Npp32u>(pixels),
+            scratch = onDevice<Npp8u>(std::max(labelBytes, compressBytes))](Npp8u* mask) {
       int count = 0;
-      check(nppiLabelMarkersUF_8u32u_C1R_Ctx(mask, pitch_, labels.get(), 4 * size_.width, size_, nppiNormInf, scratch.get(), context_));
-      check(nppiCompressMarkerLabelsUF_32u_C1IR_Ctx(labels.get(), 4 * size_.width, size_, pixels, &count, scratch.get(), context_));
+      check(nppiLabelMarkersUF_8u32u_C1R_Ctx(mask, pitch_, labels.get(), 4 * size_.width, size_,
+                                             nppiNormInf, scratch.get(), context_));
+      check(nppiCompressMarkerLabelsUF_32u_C1IR_Ctx(labels.get(), 4 * size_.width, size_, pixels,
+                                                    &count, scratch.get(), context_));
     };
   }
 
@@ -133,7 +159,8 @@ double gpuFloorMilliseconds(std::size_t bytes) {
   const auto from = onDevice<char>(copies * half);
   const auto to = onDevice<char>(half);
   return medianMilliseconds([&](std::size_t i) {
-    check(cudaMemcpyAsync(to.get(), from.get() + i % copies * half, half, cudaMemcpyDeviceToDevice, cudaStreamPerThread));
+    check(cudaMemcpyAsync(to.get(), from.get() + i % copies * half, half, cudaMemcpyDeviceToDevice,
+                          cudaStreamPerThread));
     check(cudaStreamSynchronize(cudaStreamPerThread));
   });
 }

@@ -15,7 +15,8 @@ std::vector<double> timesOf(Run run, std::size_t leastRuns = 9) {
   constexpr auto kLeastTime = std::chrono::milliseconds(30);
   for (int i = 0; i < kWarmUps; ++i) run(i);
   std::vector<double> times;
-  for (const auto first = Clock::now(); times.size() < leastRuns || Clock::now() - first < kLeastTime;) {
+  for (const auto first = Clock::now();
+       times.size() < leastRuns || Clock::now() - first < kLeastTime;) {
     const auto start = Clock::now();
     run(times.size() + kWarmUps);
     times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());

@@ -40,7 +40,8 @@ cv::Mat weakSpiral(Size size) {
 std::vector<Picture> photos() {
   const char* data = std::getenv("LIMEN_TEST_DATA");
   std::vector<Picture> found;
-  for (const auto& path : imagesIn(data != nullptr ? std::filesystem::path(data) / "photos" : "resources/samples")) {
+  for (const auto& path :
+       imagesIn(data != nullptr ? std::filesystem::path(data) / "photos" : "resources/samples")) {
     found.push_back({path.stem().string(), asRgb(testing::matOf(testing::readImage(path)))});
   }
   return found;
@@ -48,14 +49,16 @@ std::vector<Picture> photos() {
 
 cv::Mat tiled(const cv::Mat& picture, Size size) {
   cv::Mat large;
-  cv::copyMakeBorder(picture, large, 0, std::max(size.height - picture.rows, 0), 0, std::max(size.width - picture.cols, 0), cv::BORDER_REFLECT);
+  cv::copyMakeBorder(picture, large, 0, std::max(size.height - picture.rows, 0), 0,
+                     std::max(size.width - picture.cols, 0), cv::BORDER_REFLECT);
   return large({0, 0, size.width, size.height});
 }
 
 std::vector<Picture> Workload::pictures(const std::vector<Picture>& photos) const {
   if (content == Content::Photos) return photos;
   if (content == Content::FirstPhoto) return {photos.front()};
-  if (content == Content::Texture) return {{"gravel", asRgb(testing::matOf(testing::sample("gravel.png")))}};
+  if (content == Content::Texture)
+    return {{"gravel", asRgb(testing::matOf(testing::sample("gravel.png")))}};
   if (content == Content::Spiral) return {{"spiral", asRgb(weakSpiral(size))}};
   cv::Mat noise(size.height, size.width, CV_8U);
   cv::RNG(1).fill(noise, cv::RNG::UNIFORM, 0, 256);
@@ -66,17 +69,21 @@ Image Workload::input(const Picture& picture) const {
   cv::Mat pixels = tiled(picture.rgb, size);
   if (gray || task.chain == Chain::Labels) cv::cvtColor(pixels, pixels, cv::COLOR_RGB2GRAY);
   if (task.chain == Chain::Labels) cv::threshold(pixels, pixels, 0, 255, cv::THRESH_OTSU);
-  if (type != PixelType::U8) pixels.convertTo(pixels, type == PixelType::U16 ? CV_16U : CV_32F, 257);
+  if (type != PixelType::U8)
+    pixels.convertTo(pixels, type == PixelType::U16 ? CV_16U : CV_32F, 257);
   return testing::imageOf(pixels);
 }
 
 Recipe Workload::recipe() const {
   if (task.chain == Chain::Otsu) return builtinRecipe("otsu");
-  if (task.chain == Chain::Labels) return recipeFromJson(R"({"format": 1, "stages": [{"type": "gray"}, {"type": "objects"}]})");
-  return testing::recipeWith("canny", {fmt::format("blur.sigma={}", task.sigma), fmt::format("blur.size={}", task.window),
-                                       fmt::format("gradient.aperture={}", task.aperture), task.l2 ? "gradient.norm=l2" : "gradient.norm=l1",
-                                       automatic ? "edges.low=auto" : fmt::format("edges.low={}", task.low),
-                                       automatic ? "edges.high=auto" : fmt::format("edges.high={}", task.high)});
+  if (task.chain == Chain::Labels)
+    return recipeFromJson(R"({"format": 1, "stages": [{"type": "gray"}, {"type": "objects"}]})");
+  return testing::recipeWith(
+      "canny", {fmt::format("blur.sigma={}", task.sigma), fmt::format("blur.size={}", task.window),
+                fmt::format("gradient.aperture={}", task.aperture),
+                task.l2 ? "gradient.norm=l2" : "gradient.norm=l1",
+                automatic ? "edges.low=auto" : fmt::format("edges.low={}", task.low),
+                automatic ? "edges.high=auto" : fmt::format("edges.high={}", task.high)});
 }
 
 cv::Mat Workload::expected(const Image& input, const Task& resolved) const {
@@ -88,8 +95,11 @@ cv::Mat Workload::expected(const Image& input, const Task& resolved) const {
   }
   const reference::Depth depth = testing::depthOf(type);
   const reference::Sobel sobel{task.aperture, task.l2};
-  const reference::Grid blurred = reference::blur(reference::gray(testing::channelsOf(input), "bt601", depth), task.sigma, task.window, depth);
-  reference::Grid edges = reference::hysteresis(reference::thin(reference::gradient(blurred, sobel, depth)), sobel, resolved.low, resolved.high);
+  const reference::Grid blurred = reference::blur(
+      reference::gray(testing::channelsOf(input), "bt601", depth), task.sigma, task.window, depth);
+  reference::Grid edges =
+      reference::hysteresis(reference::thin(reference::gradient(blurred, sobel, depth)), sobel,
+                            resolved.low, resolved.high);
   return cv::Mat(edges.height, edges.width, CV_64F, edges.values.data()) > 0;
 }
 

@@ -6,7 +6,8 @@
 
 namespace limen::testing {
 
-/// A random image and random settings for the `canny` recipe, with what the reference makes of them.
+/// A random image and random settings for the `canny` recipe, with what the reference makes of
+/// them.
 struct EdgeCase {
   Image source;
   std::string weights;
@@ -22,7 +23,8 @@ struct EdgeCase {
   explicit EdgeCase(Dice dice)
       : source(randomSource(dice)),
         weights(dice.among({"bt601", "bt601", "bt709", "mean", "red", "green", "blue"})),
-        sigma(dice.among({0.0, 0.3, 0.5, 1.4, 1.4, dice.real(0.1, 4), dice.oneIn(3) ? dice.real(4, 50) : 1.0})),
+        sigma(dice.among(
+            {0.0, 0.3, 0.5, 1.4, 1.4, dice.real(0.1, 4), dice.oneIn(3) ? dice.real(4, 50) : 1.0})),
         size(dice.among({0, 0, 5, 5, 3, 1, 2 * dice.between(0, 12) + 1})),
         sobel{dice.among({3, 3, 5, 7}), dice.oneIn(2)} {
     const reference::Depth depth = depthOf(source.type);
@@ -30,8 +32,10 @@ struct EdgeCase {
     blurred = reference::blur(gray, sigma, size, depth);
     gradient = reference::gradient(blurred, sobel, depth);
     ridges = reference::thin(gradient);
-    settings = {"gray.weights=" + weights, fmt::format("blur.sigma={}", sigma), fmt::format("blur.size={}", size),
-                fmt::format("gradient.aperture={}", sobel.aperture), sobel.l2 ? "gradient.norm=l2" : "gradient.norm=l1"};
+    settings = {"gray.weights=" + weights, fmt::format("blur.sigma={}", sigma),
+                fmt::format("blur.size={}", size),
+                fmt::format("gradient.aperture={}", sobel.aperture),
+                sobel.l2 ? "gradient.norm=l2" : "gradient.norm=l1"};
     chooseThresholds(dice, reference::automaticHigh(ridges, sobel, depth));
     edges = reference::hysteresis(ridges, sobel, low, high);
   }
@@ -46,10 +50,12 @@ struct EdgeCase {
   void chooseThresholds(Dice& dice, double automatic) {
     high = automatic;
     const bool typedHigh = !dice.oneIn(3);
-    if (typedHigh) settings.push_back(fmt::format("edges.high={}", high = automatic * dice.real(0.5, 2.5)));
+    if (typedHigh)
+      settings.push_back(fmt::format("edges.high={}", high = automatic * dice.real(0.5, 2.5)));
     low = high / 2;
     if (dice.oneIn(3)) return;
-    settings.push_back(fmt::format("edges.low={}", low = high * dice.among({0.0, 1.0, dice.real(0, typedHigh ? 1 : 1.5)})));
+    settings.push_back(fmt::format(
+        "edges.low={}", low = high * dice.among({0.0, 1.0, dice.real(0, typedHigh ? 1 : 1.5)})));
     high = std::max(high, low);
   }
 };
@@ -97,17 +103,22 @@ class EdgesTest : public QObject {
     for (const EdgeCase& each : cases_) {
       const Trial trial(engine, each.source, "canny", each.settings, {"all"});
       const Trial expected(plain, each.source, "canny", each.settings, {"all"});
-      for (const char* port : {"gray", "blur", "gradient", "gradient.direction", "gradient.gx", "gradient.gy", "thin"}) {
+      for (const char* port : {"gray", "blur", "gradient", "gradient.direction", "gradient.gx",
+                               "gradient.gy", "thin"}) {
         const Image saved = engine.backend().download(trial.value(port).plain(engine.backend()));
-        VERIFY_SAME(difference(saved, expected.value(port).plain(plain.backend())), port + (" of " + trial.context()));
+        VERIFY_SAME(difference(saved, expected.value(port).plain(plain.backend())),
+                    port + (" of " + trial.context()));
       }
     }
   }
 
   void referenceEqualsOpenCv() {
     for (const EdgeCase& each : cases_) {
-      if (each.source.type != PixelType::U8 || (each.source.channels == 3 && each.weights != "bt601")) continue;
-      const std::string context = fmt::format("{}x{} {}", each.source.width, each.source.height, fmt::join(each.settings, " "));
+      if (each.source.type != PixelType::U8 ||
+          (each.source.channels == 3 && each.weights != "bt601"))
+        continue;
+      const std::string context = fmt::format("{}x{} {}", each.source.width, each.source.height,
+                                              fmt::join(each.settings, " "));
       cv::Mat image = matOf(each.source).clone();
       if (each.source.channels == 3) cv::cvtColor(image, image, cv::COLOR_RGB2GRAY);
       VERIFY_SAME(difference(imageOf(image), each.gray), context);
@@ -131,7 +142,8 @@ class EdgesTest : public QObject {
       const int reach = dice.among({2, 1020});
       const auto gx = static_cast<float>(dice.between(-reach, reach));
       const auto gy = static_cast<float>(dice.between(-reach, reach));
-      QVERIFY(std::abs(directionDegrees(gx, gy) - std::atan2(double{gy}, double{gx}) * 180 / CV_PI) < 1e-4);
+      QVERIFY(std::abs(directionDegrees(gx, gy) -
+                       std::atan2(double{gy}, double{gx}) * 180 / CV_PI) < 1e-4);
     }
   }
 
@@ -139,7 +151,10 @@ class EdgesTest : public QObject {
   void cameraHasTheKnownCounts() {
     ENGINE_OF_ROW();
     const auto count = [&](const char* low, const char* high) {
-      return Trial(engine, sample("camera.png"), "canny", {"blur.size=0", "gradient.norm=l1", low, high}, {"edges"}).stage("edges").figure("count");
+      return Trial(engine, sample("camera.png"), "canny",
+                   {"blur.size=0", "gradient.norm=l1", low, high}, {"edges"})
+          .stage("edges")
+          .figure("count");
     };
     QCOMPARE(count("edges.low=50", "edges.high=50"), 12421);
     QCOMPARE(count("edges.low=150", "edges.high=150"), 5255);
@@ -156,8 +171,11 @@ class EdgesTest : public QObject {
       cv::Mat ridges;
       line.convertTo(ridges, CV_32S, 75.0 / 255);
       ridges.at<int>(1, 1) = strongStart;
-      const Edges edges = backend->edges(Magnitudes{backend->upload(imageOf(ridges)), {3, Norm::L1}, PixelType::U8}, {50, 100});
-      VERIFY_SAME(difference(backend->download(edges.mask), imageOf(strongStart > 100 ? line : cv::Mat(line * 0))), "the spiral");
+      const Edges edges = backend->edges(
+          Magnitudes{backend->upload(imageOf(ridges)), {3, Norm::L1}, PixelType::U8}, {50, 100});
+      VERIFY_SAME(difference(backend->download(edges.mask),
+                             imageOf(strongStart > 100 ? line : cv::Mat(line * 0))),
+                  "the spiral");
     }
   }
 
@@ -170,22 +188,29 @@ class EdgesTest : public QObject {
       cv::Mat ridges(333, 1100, CV_32S);
       cv::RNG(low).fill(ridges, cv::RNG::UNIFORM, 0, 10000);
       const Image stored = imageOf(ridges);
-      const Edges edges = backend->edges(Magnitudes{backend->upload(stored), {3, Norm::L1}, PixelType::U8}, {1.0 * low, 9995});
-      VERIFY_SAME(difference(backend->download(edges.mask), reference::hysteresis(gridOf(stored), {3, false}, low, 9995)), "a maze");
+      const Edges edges = backend->edges(
+          Magnitudes{backend->upload(stored), {3, Norm::L1}, PixelType::U8}, {1.0 * low, 9995});
+      VERIFY_SAME(difference(backend->download(edges.mask),
+                             reference::hysteresis(gridOf(stored), {3, false}, low, 9995)),
+                  "a maze");
     }
   }
 
   void extremeShapesWork_data() { addBackendRows(); }
   void extremeShapesWork() {
     ENGINE_OF_ROW();
-    for (const Size size : {Size{1, 1}, Size{1, 70001}, Size{70001, 1}, Size{70001, 4}, Size{4, 70001}}) {
+    for (const Size size :
+         {Size{1, 1}, Size{1, 70001}, Size{70001, 1}, Size{70001, 4}, Size{4, 70001}}) {
       const Image source = Dice(size.width).image(size, PixelType::U8, 3);
       const reference::Grid gray = reference::gray(channelsOf(source), "bt601", 8);
-      const reference::Grid ridges = reference::thin(reference::gradient(reference::blur(gray, 1.4, 5, 8), {3, true}, 8));
+      const reference::Grid ridges =
+          reference::thin(reference::gradient(reference::blur(gray, 1.4, 5, 8), {3, true}, 8));
       const double high = reference::automaticHigh(ridges, {3, true}, 8);
       for (const bool fuse : {true, false}) {
         const Trial trial(engine, source, "canny", {}, {"edges"}, {.fuse = fuse});
-        VERIFY_SAME(difference(trial["edges"], reference::hysteresis(ridges, {3, true}, high / 2, high)), trial.context());
+        VERIFY_SAME(
+            difference(trial["edges"], reference::hysteresis(ridges, {3, true}, high / 2, high)),
+            trial.context());
       }
     }
   }
@@ -194,11 +219,14 @@ class EdgesTest : public QObject {
   static std::string edgeDifference(const Trial& trial, const EdgeCase& expected) {
     const StageResult& found = trial.stage("edges");
     if (found.figure("low") != expected.low || found.figure("high") != expected.high) {
-      return fmt::format("thresholds are {} and {}, not {} and {}", found.figure("low"), found.figure("high"), expected.low, expected.high);
+      return fmt::format("thresholds are {} and {}, not {} and {}", found.figure("low"),
+                         found.figure("high"), expected.low, expected.high);
     }
     const auto count = std::count(expected.edges.values.begin(), expected.edges.values.end(), 255);
     const std::string pixels = difference(trial["edges"], expected.edges);
-    return pixels.empty() && found.figure("count") != static_cast<double>(count) ? "the count is wrong" : pixels;
+    return pixels.empty() && found.figure("count") != static_cast<double>(count)
+               ? "the count is wrong"
+               : pixels;
   }
 
   std::vector<EdgeCase> cases_;

@@ -43,11 +43,14 @@ class LabelsTest : public QObject {
     cv::Mat labels;
     cv::Mat stats;
     cv::Mat centroids;
-    const int count = cv::connectedComponentsWithStats(matOf(trial["threshold"]), labels, stats, centroids, 8, CV_32S, cv::CCL_WU) - 1;
+    const int count = cv::connectedComponentsWithStats(matOf(trial["threshold"]), labels, stats,
+                                                       centroids, 8, CV_32S, cv::CCL_WU) -
+                      1;
     VERIFY_SAME(difference(trial["objects"], imageOf(labels)), "coins");
     QCOMPARE(trial.stage("objects").figure("count"), count);
     int label = 0;
-    for (const ObjectStats& object : engine.backend().download(std::get<Objects>(trial.value("objects").detail))) {
+    for (const ObjectStats& object :
+         engine.backend().download(std::get<Objects>(trial.value("objects").detail))) {
       QCOMPARE(static_cast<int>(object.area), stats.at<int>(++label, cv::CC_STAT_AREA));
       QCOMPARE(object.centroidX(), centroids.at<double>(label, 0));
       QCOMPARE(object.centroidY(), centroids.at<double>(label, 1));
@@ -59,15 +62,20 @@ class LabelsTest : public QObject {
   static std::string labelDifference(Backend& backend, const Image& mask) {
     for (const Connectivity connectivity : {Connectivity::Eight, Connectivity::Four}) {
       std::vector<reference::Object> expected;
-      const reference::Grid labels = reference::label(gridOf(mask), connectivity == Connectivity::Eight, expected);
+      const reference::Grid labels =
+          reference::label(gridOf(mask), connectivity == Connectivity::Eight, expected);
       const Objects objects = backend.label(backend.upload(mask), connectivity);
-      if (std::string pixels = difference(backend.download(objects.labels), labels); !pixels.empty()) return pixels;
+      if (std::string pixels = difference(backend.download(objects.labels), labels);
+          !pixels.empty())
+        return pixels;
       const std::vector<ObjectStats> table = backend.download(objects);
       const auto same = [](const ObjectStats& a, const reference::Object& b) {
-        return std::cmp_equal(a.area, b.area) && std::cmp_equal(a.sumX, b.sumX) && std::cmp_equal(a.sumY, b.sumY) &&
-               a.left == b.left && a.top == b.top && a.right == b.right && a.bottom == b.bottom;
+        return std::cmp_equal(a.area, b.area) && std::cmp_equal(a.sumX, b.sumX) &&
+               std::cmp_equal(a.sumY, b.sumY) && a.left == b.left && a.top == b.top &&
+               a.right == b.right && a.bottom == b.bottom;
       };
-      if (!std::equal(table.begin(), table.end(), expected.begin(), expected.end(), same)) return "the table differs";
+      if (!std::equal(table.begin(), table.end(), expected.begin(), expected.end(), same))
+        return "the table differs";
     }
     return {};
   }

@@ -24,7 +24,9 @@ class ThresholdsTest : public QObject {
       const std::optional<double> level = reference::otsu(gray.values, depthOf(type));
       const reference::Grid expected = reference::mask(gray, level, bright);
 
-      std::vector<std::string> settings{"gray.weights=" + weights, bright ? "threshold.foreground=bright" : "threshold.foreground=dark"};
+      std::vector<std::string> settings{
+          "gray.weights=" + weights,
+          bright ? "threshold.foreground=bright" : "threshold.foreground=dark"};
       const Trial trial(engine, source, "otsu", settings, {"threshold"}, {.fuse = dice.oneIn(2)});
       VERIFY_SAME(difference(trial["threshold"], expected), trial.context());
       const double reported = trial.stage("threshold").figure("level");
@@ -33,7 +35,9 @@ class ThresholdsTest : public QObject {
       if (!level) continue;
       if (type != PixelType::F32) QCOMPARE(reported, *level);
       settings.push_back(fmt::format("threshold.level={}", reported));
-      VERIFY_SAME(difference(Trial(engine, source, "otsu", settings, {"threshold"})["threshold"], expected), "typed " + trial.context());
+      VERIFY_SAME(
+          difference(Trial(engine, source, "otsu", settings, {"threshold"})["threshold"], expected),
+          "typed " + trial.context());
     }
   }
 
@@ -42,11 +46,16 @@ class ThresholdsTest : public QObject {
     ENGINE_OF_ROW();
     for (const PixelType type : {PixelType::U8, PixelType::U16, PixelType::F32}) {
       const Image source = Dice(3).image({70, 9}, type, 1);
-      for (const double level : {-1e300, -0.5, 0.0, 0.1, 99.9999999999, 254.5, 255.0, 65535.0, 1e300}) {
+      for (const double level :
+           {-1e300, -0.5, 0.0, 0.1, 99.9999999999, 254.5, 255.0, 65535.0, 1e300}) {
         for (const bool bright : {true, false}) {
           const Trial trial(engine, source, "otsu",
-                            {fmt::format("threshold.level={}", level), bright ? "threshold.foreground=bright" : "threshold.foreground=dark"}, {"threshold"});
-          VERIFY_SAME(difference(trial["threshold"], reference::mask(gridOf(source), level, bright)), trial.context());
+                            {fmt::format("threshold.level={}", level),
+                             bright ? "threshold.foreground=bright" : "threshold.foreground=dark"},
+                            {"threshold"});
+          VERIFY_SAME(
+              difference(trial["threshold"], reference::mask(gridOf(source), level, bright)),
+              trial.context());
         }
       }
     }
@@ -69,14 +78,18 @@ class ThresholdsTest : public QObject {
     ENGINE_OF_ROW();
     cv::Mat flat(3000, 3000, CV_8U, 100);
     flat.at<std::uint8_t>(1234, 2345) = 200;
-    QCOMPARE(cv::countNonZero(matOf(Trial(engine, imageOf(flat), "otsu", {}, {"threshold"})["threshold"])), 1);
+    QCOMPARE(cv::countNonZero(
+                 matOf(Trial(engine, imageOf(flat), "otsu", {}, {"threshold"})["threshold"])),
+             1);
   }
 
   void exactTiesGoToTheFirstLevel_data() { addBackendRows(); }
   void exactTiesGoToTheFirstLevel() {
     ENGINE_OF_ROW();
     const auto levelOf = [&](const cv::Mat& row) {
-      return Trial(engine, imageOf(cv::repeat(row, 331, 77)), "otsu", {}, {"threshold"}).stage("threshold").figure("level");
+      return Trial(engine, imageOf(cv::repeat(row, 331, 77)), "otsu", {}, {"threshold"})
+          .stage("threshold")
+          .figure("level");
     };
     QCOMPARE(levelOf(cv::Mat_<std::uint8_t>({1, 3}, {7, 100, 193})), 7);
     QCOMPARE(levelOf(cv::Mat_<std::uint16_t>({1, 3}, {7, 30000, 59993})), 7);
@@ -85,7 +98,9 @@ class ThresholdsTest : public QObject {
   /// One pixel in 2^52 is far below what a double can tell.
   void nearTiesAreDecidedExactly() {
     constexpr std::uint64_t kMany = std::uint64_t{1} << 52;
-    const auto levelOf = [](std::array<std::uint64_t, 3> counts) { return otsuSplit(DenseBins<std::uint64_t>{counts.data(), 0, 3}).level; };
+    const auto levelOf = [](std::array<std::uint64_t, 3> counts) {
+      return otsuSplit(DenseBins<std::uint64_t>{counts.data(), 0, 3}).level;
+    };
     QCOMPARE(levelOf({kMany + 1, kMany, kMany}), 0U);
     QCOMPARE(levelOf({kMany, kMany, kMany}), 0U);
     QCOMPARE(levelOf({kMany, kMany, kMany + 1}), 1U);
@@ -104,7 +119,9 @@ class ThresholdsTest : public QObject {
         const ImageView view = source.part(part);
         for (int i = 0; i < part.width * part.height; ++i) {
           const double value = view.at(i % part.width, i / part.width);
-          if (std::isfinite(value)) ++expected.at(type == PixelType::F32 ? histogram.binning.binOf(value) : static_cast<int>(value));
+          if (std::isfinite(value))
+            ++expected.at(type == PixelType::F32 ? histogram.binning.binOf(value)
+                                                 : static_cast<int>(value));
         }
         QVERIFY(histogram.counts == expected);
       }
@@ -120,9 +137,12 @@ class ThresholdsTest : public QObject {
       const Size size = seed == 0 ? Size{70001, 4} : dice.size();
       const Image source = dice.image(size, dice.pixelType(), 1);
       const int tile = dice.among({32, 32, 7, 100, 4096, size.pixels() < 2000 ? 2 : 16});
-      const std::vector<std::string> settings{fmt::format("tiles.size={}", tile), fmt::format("tiles.contrast={}", dice.among({0, 8, 40}))};
+      const std::vector<std::string> settings{
+          fmt::format("tiles.size={}", tile),
+          fmt::format("tiles.contrast={}", dice.among({0, 8, 40}))};
       const Trial trial(engine, source, "tile-otsu", settings, {"tiles"});
-      QCOMPARE(trial["tiles.levels"].size(), (Size{ceilDiv(size.width, tile), ceilDiv(size.height, tile)}));
+      QCOMPARE(trial["tiles.levels"].size(),
+               (Size{ceilDiv(size.width, tile), ceilDiv(size.height, tile)}));
       VERIFY_SAME(levelsDifference(trial["tiles.levels"], source, tile), trial.context());
       const Trial expected(plain, source, "tile-otsu", settings, {"tiles"});
       VERIFY_SAME(difference(trial["tiles.levels"], expected["tiles.levels"]), trial.context());
@@ -134,12 +154,14 @@ class ThresholdsTest : public QObject {
   void tilesFollowLightAndKeepPaperBlank() {
     ENGINE_OF_ROW();
     cv::Mat paper(500, 700, CV_8U, 255);
-    cv::putText(paper, "Limen keeps blank paper blank", {20, 60}, cv::FONT_HERSHEY_SIMPLEX, 1.3, 0, 3);
+    cv::putText(paper, "Limen keeps blank paper blank", {20, 60}, cv::FONT_HERSHEY_SIMPLEX, 1.3, 0,
+                3);
     cv::circle(paper, {350, 300}, 70, 0, cv::FILLED);  // Wider than a tile.
     for (const int depth : {CV_8U, CV_16U, CV_32F}) {
       const Trial trial(engine, imageOf(photographed(paper, depth)), "tile-otsu", {}, {"tiles"});
       VERIFY_SAME(difference(trial["tiles"], imageOf(paper)), trial.context());
-      const Trial blank(engine, imageOf(photographed(paper | 255, depth)), "tile-otsu", {}, {"tiles"});
+      const Trial blank(engine, imageOf(photographed(paper | 255, depth)), "tile-otsu", {},
+                        {"tiles"});
       QCOMPARE(cv::countNonZero(matOf(blank["tiles"])), 0);
       QCOMPARE(blank.stage("tiles").notices.size(), 1U);
     }
@@ -149,7 +171,9 @@ class ThresholdsTest : public QObject {
     Engine engine(makeCpuBackend());
     cv::Mat halves(96, 128, CV_8U, 50);
     halves.colRange(64, 128) = 200;
-    VERIFY_SAME(difference(Trial(engine, imageOf(halves), "tile-otsu", {}, {"tiles"})["tiles"], imageOf(halves > 100)), "two halves");
+    VERIFY_SAME(difference(Trial(engine, imageOf(halves), "tile-otsu", {}, {"tiles"})["tiles"],
+                           imageOf(halves > 100)),
+                "two halves");
   }
 
  private:
@@ -169,13 +193,18 @@ class ThresholdsTest : public QObject {
   static std::string levelsDifference(const Image& levels, const Image& source, int tile) {
     const reference::Grid gray = gridOf(source);
     for (int i = 0; i < levels.size().pixels(); ++i) {
-      std::vector<double> values = reference::tileValues(gray, tile, i % levels.width, i / levels.width);
+      std::vector<double> values =
+          reference::tileValues(gray, tile, i % levels.width, i / levels.width);
       std::erase_if(values, [](double value) { return !std::isfinite(value); });
       if (values.empty()) continue;
-      const double expected = reference::otsu(values, depthOf(source.type)).value_or(values.front());
+      const double expected =
+          reference::otsu(values, depthOf(source.type)).value_or(values.front());
       const double level = levels.at(i % levels.width, i / levels.width);
-      const bool partsAlike = std::all_of(values.begin(), values.end(), [&](double value) { return (value > level) == (value > expected); });
-      if (source.type == PixelType::F32 ? !partsAlike : level != expected) return fmt::format("tile {} has {}, not {}", i, level, expected);
+      const bool partsAlike = std::all_of(values.begin(), values.end(), [&](double value) {
+        return (value > level) == (value > expected);
+      });
+      if (source.type == PixelType::F32 ? !partsAlike : level != expected)
+        return fmt::format("tile {} has {}, not {}", i, level, expected);
     }
     return {};
   }

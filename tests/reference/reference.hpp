@@ -18,7 +18,8 @@ struct Grid {
   std::vector<double> values;
 
   Grid() = default;
-  Grid(int gridWidth, int gridHeight) : width(gridWidth), height(gridHeight), values(static_cast<std::size_t>(width) * height) {}
+  Grid(int gridWidth, int gridHeight)
+      : width(gridWidth), height(gridHeight), values(static_cast<std::size_t>(width) * height) {}
 
   bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < width && y < height; }
   double& operator()(int x, int y) { return values[static_cast<std::size_t>(y) * width + x]; }

@@ -19,15 +19,18 @@ int cvDepthOf(PixelType type) { return kCvDepths.at(static_cast<std::size_t>(typ
 }  // namespace
 
 cv::Mat matOf(const Image& image) {
-  return {image.height, image.width, CV_MAKETYPE(cvDepthOf(image.type), image.channels), image.data, static_cast<std::size_t>(image.stride)};
+  return {image.height, image.width, CV_MAKETYPE(cvDepthOf(image.type), image.channels), image.data,
+          static_cast<std::size_t>(image.stride)};
 }
 
 Image imageOf(const cv::Mat& mat) {
-  const auto type = static_cast<PixelType>(std::find(kCvDepths.begin(), kCvDepths.end(), mat.depth()) - kCvDepths.begin());
+  const auto type = static_cast<PixelType>(
+      std::find(kCvDepths.begin(), kCvDepths.end(), mat.depth()) - kCvDepths.begin());
   Image image = Image::onHost({mat.cols, mat.rows}, type, mat.channels());
   if (image.width != image.paddedWidth()) {
     const cv::Mat rows(image.height, static_cast<int>(image.stride), CV_8U, image.data);
-    cv::RNG(1).fill(rows.colRange(static_cast<int>(image.rowBytes()), rows.cols), cv::RNG::UNIFORM, 0, 256);
+    cv::RNG(1).fill(rows.colRange(static_cast<int>(image.rowBytes()), rows.cols), cv::RNG::UNIFORM,
+                    0, 256);
   }
   mat.copyTo(matOf(image));
   return image;
@@ -43,7 +46,8 @@ reference::Grid gridOf(const Image& image, int channel) {
 
 std::vector<reference::Grid> channelsOf(const Image& image) {
   std::vector<reference::Grid> channels(image.channels);
-  for (int channel = 0; channel < image.channels; ++channel) channels[channel] = gridOf(image, channel);
+  for (int channel = 0; channel < image.channels; ++channel)
+    channels[channel] = gridOf(image, channel);
   return channels;
 }
 
@@ -55,7 +59,8 @@ Image sample(const std::string& name) { return readImage("resources/samples/" + 
 
 std::string difference(const Image& actual, const reference::Grid& expected) {
   if (actual.width != expected.width || actual.height != expected.height) {
-    return fmt::format("the size is {}x{}, not {}x{}", actual.width, actual.height, expected.width, expected.height);
+    return fmt::format("the size is {}x{}, not {}x{}", actual.width, actual.height, expected.width,
+                       expected.height);
   }
   for (int y = 0; y < actual.height; ++y) {
     for (int x = 0; x < actual.width; ++x) {
@@ -69,7 +74,8 @@ std::string difference(const Image& actual, const reference::Grid& expected) {
 }
 
 std::string difference(const Image& actual, const Image& expected) {
-  if (actual.size() != expected.size() || actual.type != expected.type || actual.channels != expected.channels) {
+  if (actual.size() != expected.size() || actual.type != expected.type ||
+      actual.channels != expected.channels) {
     return "the size or type differs";
   }
   for (int y = 0; y < actual.height; ++y) {
@@ -88,7 +94,8 @@ cv::Mat spiral(Size size, int pitch, std::uint8_t value) {
     const int right = size.width - 1 - near;
     const int bottom = size.height - 1 - near;
     if (std::min(right, bottom) - near < 2 * pitch) break;
-    corners.insert(corners.end(), {{right, near}, {right, bottom}, {near, bottom}, {near, near + pitch}});
+    corners.insert(corners.end(),
+                   {{right, near}, {right, bottom}, {near, bottom}, {near, near + pitch}});
   }
   cv::polylines(mat, corners, false, value);
   return mat;
@@ -110,7 +117,8 @@ Image Dice::image(Size size, PixelType type, int channels) {
   cv::RNG(engine_()).fill(coarse, cv::RNG::UNIFORM, 0, 1);
   if (oneIn(3)) cv::threshold(coarse, coarse, 0.5, 1, cv::THRESH_BINARY);
   cv::Mat fine;
-  cv::resize(coarse, fine, {size.width, size.height}, 0, 0, among({cv::INTER_NEAREST, cv::INTER_LINEAR}));
+  cv::resize(coarse, fine, {size.width, size.height}, 0, 0,
+             among({cv::INTER_NEAREST, cv::INTER_LINEAR}));
 
   double range = among({255, 255, 255, 6});
   if (type == PixelType::U16) range = among({65535, 65535, 4095, 300});

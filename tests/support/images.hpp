@@ -37,8 +37,12 @@ class Dice {
  public:
   explicit Dice(unsigned seed) : engine_(seed) {}
 
-  int between(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
-  double real(double least, double most) { return least + (most - least) * between(0, 1 << 20) / (1 << 20); }
+  int between(int least, int most) {
+    return least + static_cast<int>(engine_() % (most - least + 1));
+  }
+  double real(double least, double most) {
+    return least + (most - least) * between(0, 1 << 20) / (1 << 20);
+  }
   bool oneIn(int chances) { return between(1, chances) == 1; }
   template <class T>
   T among(std::initializer_list<T> options) {
@@ -47,7 +51,9 @@ class Dice {
 
   /// Mostly tiny, or beside the widths at which vectors, words, warps and tiles end.
   Size size();
-  PixelType pixelType() { return among({PixelType::U8, PixelType::U8, PixelType::U16, PixelType::F32}); }
+  PixelType pixelType() {
+    return among({PixelType::U8, PixelType::U8, PixelType::U16, PixelType::F32});
+  }
   /// Noise, smooth hills, or flat blocks full of ties. Some float images hold NaN and infinity.
   Image image(Size size, PixelType type, int channels);
 

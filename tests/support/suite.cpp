@@ -12,7 +12,8 @@ std::map<std::string, SuiteFactory>& suites() {
 }
 
 int runSuites(int argc, char** argv) {
-  if (argc > 1 && suites().contains(argv[1])) return QTest::qExec(suites()[argv[1]]().get(), argc - 1, argv + 1);
+  if (argc > 1 && suites().contains(argv[1]))
+    return QTest::qExec(suites()[argv[1]]().get(), argc - 1, argv + 1);
   if (argc > 1 && argv[1][0] != '-') {
     std::fprintf(stderr, "There is no suite '%s'.\n", argv[1]);
     return 1;
@@ -28,13 +29,16 @@ void addBackendRows() {
   hwy::SetSupportedTargetsForTest(0);
   std::string previous;
   const std::int64_t supported = hwy::SupportedTargets();
-  for (std::int64_t rest = supported; rest != 0 && (rest & -rest) != HWY_EMU128 && (rest & -rest) != HWY_SCALAR; rest &= rest - 1) {
+  for (std::int64_t rest = supported;
+       rest != 0 && (rest & -rest) != HWY_EMU128 && (rest & -rest) != HWY_SCALAR;
+       rest &= rest - 1) {
     // Not every set that the processor has is built, so ask which one is really chosen.
     hwy::SetSupportedTargetsForTest(rest);
     const std::string description = makeCpuBackend(1)->description();
     if (std::exchange(previous, description) == description) continue;
     const std::string set = description.substr(0, description.find(','));
-    for (const int threads : {1, 5}) QTest::addRow("%s-%d", set.c_str(), threads) << qint64{rest} << threads;
+    for (const int threads : {1, 5})
+      QTest::addRow("%s-%d", set.c_str(), threads) << qint64{rest} << threads;
   }
   hwy::SetSupportedTargetsForTest(0);
   QTest::addRow("cuda") << qint64{0} << 0;
@@ -58,7 +62,9 @@ std::unique_ptr<Backend> cudaOrSkip() {
   return nullptr;
 }
 
-std::filesystem::path thirdPartyData() { return qEnvironmentVariable("LIMEN_TEST_DATA").toStdString(); }
+std::filesystem::path thirdPartyData() {
+  return qEnvironmentVariable("LIMEN_TEST_DATA").toStdString();
+}
 
 QString errorOf(const std::function<void()>& action) {
   try {

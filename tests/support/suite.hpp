@@ -9,7 +9,8 @@
 
 #include "kernels/backend.hpp"
 
-// Several Qt Test classes share one program, which runs the one named by its first argument, or all.
+// Several Qt Test classes share one program, which runs the one named by its first argument, or
+// all.
 
 namespace limen::testing {
 
@@ -24,7 +25,8 @@ bool registerSuite(const char* name) noexcept {
   return true;
 }
 
-/// Adds the column "backend", with a row for each instruction set and thread count, and one for CUDA.
+/// Adds the column "backend", with a row for each instruction set and thread count, and one for
+/// CUDA.
 void addBackendRows();
 /// The current row's back end. Null if the test has been skipped or failed for want of a GPU.
 std::unique_ptr<Backend> backendOfRow();
@@ -39,14 +41,14 @@ QString errorOf(const std::function<void()>& action);
 }  // namespace limen::testing
 
 /// Fails with the text of a non-empty `difference`, and with `context`.
-#define VERIFY_SAME(difference, context)                                                 \
-  do {                                                                                   \
-    const std::string found = (difference);                                              \
-    QVERIFY2(found.empty(), (found + " in " + std::string(context)).c_str());            \
+#define VERIFY_SAME(difference, context)                                      \
+  do {                                                                        \
+    const std::string found = (difference);                                   \
+    QVERIFY2(found.empty(), (found + " in " + std::string(context)).c_str()); \
   } while (false)
 
-#define VERIFY_CONTAINS(text, part)                                    \
-  do {                                                                 \
-    const QString whole = (text);                                      \
+#define VERIFY_CONTAINS(text, part)                                      \
+  do {                                                                   \
+    const QString whole = (text);                                        \
     QVERIFY2(whole.contains(part), qPrintable("The text is: " + whole)); \
   } while (false)

@@ -19,23 +19,30 @@ inline Recipe recipeWith(std::string_view name, const std::vector<std::string>& 
 /// One run of a built-in recipe, with its outputs by name and on the host.
 class Trial {
  public:
-  Trial(Engine& engine, const Image& image, std::string_view recipe, const std::vector<std::string>& settings,
-        const std::vector<std::string>& wanted, RunOptions options = {})
-      : backend_(engine.backend()),
+  Trial(Engine& engine, const Image& image, std::string_view recipe,
+        const std::vector<std::string>& settings, const std::vector<std::string>& wanted,
+        RunOptions options = {})
+      : engine_(engine),
         recipe_(recipeWith(recipe, settings)),
         ports_(recipe_.portsNamed(wanted)),
         result_(engine.run(recipe_, Source(image), ports_, options)),
-        context_(fmt::format("{} on {}x{}x{} {} with {}", recipe, image.width, image.height, image.channels, nameOf(image.type), fmt::join(settings, " "))) {}
+        context_(fmt::format("{} on {}x{}x{} {} with {}", recipe, image.width, image.height,
+                             image.channels, nameOf(image.type), fmt::join(settings, " "))) {}
 
   const Value& value(std::string_view port) const {
-    return result_.values.at(std::find(ports_.begin(), ports_.end(), recipe_.portNamed(port)) - ports_.begin());
+    return result_.values.at(std::find(ports_.begin(), ports_.end(), recipe_.portNamed(port)) -
+                             ports_.begin());
   }
-  Image operator[](std::string_view port) const { return backend_.download(value(port).image); }
-  const StageResult& stage(std::string_view id) const { return *result_.stages.at(recipe_.indexOf(id)); }
+  Image operator[](std::string_view port) const {
+    return engine_.backend().download(value(port).image);
+  }
+  const StageResult& stage(std::string_view id) const {
+    return *result_.stages.at(recipe_.indexOf(id));
+  }
   const std::string& context() const { return context_; }
 
  private:
-  Backend& backend_;
+  Engine& engine_;
   Recipe recipe_;
   std::vector<Port> ports_;
   RunResult result_;
@@ -45,7 +52,7 @@ class Trial {
 }  // namespace limen::testing
 
 /// Declares `engine` for the current row of `addBackendRows`, or leaves the test.
-#define ENGINE_OF_ROW()                       \
-  auto rowBackend = backendOfRow();           \
-  if (!rowBackend) return;                    \
+#define ENGINE_OF_ROW()             \
+  auto rowBackend = backendOfRow(); \
+  if (!rowBackend) return;          \
   Engine engine(std::move(rowBackend))

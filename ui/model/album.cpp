@@ -27,7 +27,8 @@ Album::Album() {
   reloadTimer_.setSingleShot(true);
   reloadTimer_.setInterval(kQuietMilliseconds);
   connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadTimer_, qOverload<>(&QTimer::start));
-  connect(&watcher_, &QFileSystemWatcher::directoryChanged, &reloadTimer_, qOverload<>(&QTimer::start));
+  connect(&watcher_, &QFileSystemWatcher::directoryChanged, &reloadTimer_,
+          qOverload<>(&QTimer::start));
   connect(&reloadTimer_, &QTimer::timeout, this, &Album::reloadIfChanged);
 }
 
@@ -52,8 +53,10 @@ void Album::add(const QStringList& paths) {
         for (const auto& path : place.isDir() ? imagesIn(whole) : std::vector{whole}) {
           attempt([&] {
             ImageFile file(path);
-            for (int page = 0; page < file.pageCount(); ++page) found.push_back({qPath(path), page, file.pageCount()});
-            if (paths.size() == 1 && !place.isDir() && file.embeddedRecipe()) withRecipe = qPath(path);
+            for (int page = 0; page < file.pageCount(); ++page)
+              found.push_back({qPath(path), page, file.pageCount()});
+            if (paths.size() == 1 && !place.isDir() && file.embeddedRecipe())
+              withRecipe = qPath(path);
           });
         }
       });
@@ -64,14 +67,17 @@ void Album::add(const QStringList& paths) {
       for (const QString& path : opens) Q_EMIT opened(path);
       if (!withRecipe.isEmpty()) Q_EMIT recipeFound(withRecipe);
       if (errors.size() == 1) Q_EMIT failed(errors.front());
-      if (errors.size() > 1) Q_EMIT failed(tr("%1 files could not be opened. %2").arg(errors.size()).arg(errors.front()));
+      if (errors.size() > 1)
+        Q_EMIT failed(
+            tr("%1 files could not be opened. %2").arg(errors.size()).arg(errors.front()));
     };
   });
 }
 
 void Album::add(const QImage& pixels, const QString& name) {
   loader_.runErrand([this, pixels, name]() -> Worker::Delivery {
-    return [this, name, image = imageOf(pixels)] { append({Entry{.path = name, .pasted = image}}); };
+    return
+        [this, name, image = imageOf(pixels)] { append({Entry{.path = name, .pasted = image}}); };
   });
 }
 
@@ -102,14 +108,17 @@ void Album::load(int row) {
   loader_.post(0, [this, entry = entries_[row]]() -> Worker::Delivery {
     const QFileInfo file(entry.path);
     const QDateTime version = entry.pasted ? QDateTime() : file.lastModified();
-    const auto isWanted = [this, id = entry.id] { return current_ >= 0 && entries_[current_].id == id; };
+    const auto isWanted = [this, id = entry.id] {
+      return current_ >= 0 && entries_[current_].id == id;
+    };
     try {
       const Page page = entry.read();
       QString stem = file.completeBaseName();
       if (entry.pages > 1) stem += QString(".p%1").arg(entry.page + 1, 3, 10, QChar('0'));
       return [=, this] {
         if (!isWanted()) return;
-        loaded_ = {Source(page.image), page.info, entry.name(), entry.pasted ? QString() : entry.path, stem};
+        loaded_ = {Source(page.image), page.info, entry.name(),
+                   entry.pasted ? QString() : entry.path, stem};
         loadedId_ = entry.id;
         loadedVersion_ = version;
         watchLoaded();
@@ -147,7 +156,8 @@ void Album::needThumbnail(int row) {
   thumbnails_.post(-++lastId_, [this, entry = entries_[row]]() -> Worker::Delivery {
     const Image image = entry.read().image;
     Picture picture({Kind::Source, image}, image.size(), *thumbnailBackend_);
-    const QImage thumbnail = qImageOf(picture.render(*thumbnailBackend_, zoomToFit(image.size(), kThumbnail))).copy();
+    const QImage thumbnail =
+        qImageOf(picture.render(*thumbnailBackend_, zoomToFit(image.size(), kThumbnail))).copy();
     return [this, id = entry.id, thumbnail] {
       const int at = rowWithId(id);
       if (at < 0) return;
@@ -165,7 +175,9 @@ QStringList Album::paths() const {
   return all;
 }
 
-int Album::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : static_cast<int>(entries_.size()); }
+int Album::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
 
 QVariant Album::data(const QModelIndex& index, int role) const {
   const Entry& entry = entries_.at(index.row());
@@ -175,7 +187,8 @@ QVariant Album::data(const QModelIndex& index, int role) const {
 }
 
 int Album::rowWithId(int id) const {
-  const auto found = std::find_if(entries_.begin(), entries_.end(), [id](const Entry& entry) { return entry.id == id; });
+  const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                  [id](const Entry& entry) { return entry.id == id; });
   return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
 }
 
@@ -185,14 +198,18 @@ void Album::setCurrent(int row) {
 }
 
 void Album::watchLoaded() {
-  if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) watcher_.removePaths(watched);
+  if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
+    watcher_.removePaths(watched);
   // The folder too, since many programs save by replacing the file.
-  if (!loaded_.path.isEmpty()) watcher_.addPaths({loaded_.path, QFileInfo(loaded_.path).absolutePath()});
+  if (!loaded_.path.isEmpty())
+    watcher_.addPaths({loaded_.path, QFileInfo(loaded_.path).absolutePath()});
 }
 
 void Album::reloadIfChanged() {
   const QFileInfo file(loaded_.path);
-  if (current_ < 0 || entries_[current_].id != loadedId_ || !file.exists() || file.lastModified() == loadedVersion_) return;
+  if (current_ < 0 || entries_[current_].id != loadedId_ || !file.exists() ||
+      file.lastModified() == loadedVersion_)
+    return;
   watchLoaded();
   entries_[current_].thumbnailAsked = false;
   Q_EMIT dataChanged(index(current_), index(current_));

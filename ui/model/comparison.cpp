@@ -6,11 +6,14 @@
 namespace limen::ui {
 namespace {
 
-bool showsPanes(Mode mode) { return mode != Mode::Single && mode != Mode::Grid && mode != Mode::Sweep; }
+bool showsPanes(Mode mode) {
+  return mode != Mode::Single && mode != Mode::Grid && mode != Mode::Sweep;
+}
 
 }  // namespace
 
-Comparison::Comparison(Document& document) : document_(document), selected_(firstResult()), panes_{selected_} {
+Comparison::Comparison(Document& document)
+    : document_(document), selected_(firstResult()), panes_{selected_} {
   connect(&document, &Document::changed, this, &Comparison::followRecipe);
   connect(&document, &Document::replaced, this, &Comparison::restart);
 }
@@ -21,11 +24,14 @@ void Comparison::setMode(Mode mode) {
     panes_ = {shown ? shown : selected_};
   } else if (mode == Mode::Overlay && !(panes_.size() == 2 && isMask(panes_[1]))) {
     const std::vector<Port> all = document_.recipe().portsNamed({"all"});
-    const auto mask = std::find_if(all.begin(), all.end(), [this](const Port& port) { return isMask(port); });
-    panes_ = isMask(shown) || mask == all.end() ? std::vector<Choice>{Port{}, shown} : std::vector<Choice>{shown, *mask};
+    const auto mask =
+        std::find_if(all.begin(), all.end(), [this](const Port& port) { return isMask(port); });
+    panes_ = isMask(shown) || mask == all.end() ? std::vector<Choice>{Port{}, shown}
+                                                : std::vector<Choice>{shown, *mask};
   } else if (panes_.size() == 1) {
     const Stage* stage = document_.recipe().find(shown.value().stage);
-    panes_ = {stage != nullptr && mode == Mode::Difference ? stage->inputs.front() : Port{}, stage != nullptr ? shown : firstResult()};
+    panes_ = {stage != nullptr && mode == Mode::Difference ? stage->inputs.front() : Port{},
+              stage != nullptr ? shown : firstResult()};
   } else if (mode != Mode::SideBySide && panes_.size() > 2) {
     panes_ = {panes_[0], panes_[std::max(active_, 1)]};
   }
@@ -69,7 +75,9 @@ void Comparison::setPaneCount(int count) {
   if (mode_ != Mode::SideBySide) return;
   count = std::clamp(count, 2, kMostPanes);
   std::vector<Port> unseen = document_.recipe().portsNamed({"all"});
-  std::erase_if(unseen, [this](const Port& port) { return port.output != 0 || std::find(panes_.begin(), panes_.end(), port) != panes_.end(); });
+  std::erase_if(unseen, [this](const Port& port) {
+    return port.output != 0 || std::find(panes_.begin(), panes_.end(), port) != panes_.end();
+  });
   const bool grows = count > static_cast<int>(panes_.size());
   panes_.resize(count, unseen.empty() ? Port{} : unseen.back());
   activate(grows ? count - 1 : std::min(active_, count - 1));
@@ -78,7 +86,8 @@ void Comparison::setPaneCount(int count) {
 
 void Comparison::pin() {
   const Port port = panes_[active_].value_or(selected_);
-  pinned_ = {std::make_shared<const Recipe>(document_.recipe()), port, tr("A · %1").arg(titleOf(document_.recipe(), port))};
+  pinned_ = {std::make_shared<const Recipe>(document_.recipe()), port,
+             tr("A · %1").arg(titleOf(document_.recipe(), port))};
   panes_ = {std::nullopt, port};
   active_ = 1;
   if (!showsPanes(mode_) || mode_ == Mode::Overlay) mode_ = Mode::SideBySide;
@@ -91,10 +100,12 @@ void Comparison::unpin() {
   setMode(Mode::Single);
 }
 
-void Comparison::sweep(const std::string& stage, std::size_t parameter, std::vector<Setting> settings) {
+void Comparison::sweep(const std::string& stage, std::size_t parameter,
+                       std::vector<Setting> settings) {
   Port end{stage};
   while (const Stage* reader = firstReaderOf(document_.recipe(), end)) end = {reader->id};
-  sweep_ = {stage, parameter, std::move(settings), end, mode_ == Mode::Sweep ? sweep_.before : mode_};
+  sweep_ = {stage, parameter, std::move(settings), end,
+            mode_ == Mode::Sweep ? sweep_.before : mode_};
   mode_ = Mode::Sweep;
   announce();
 }
@@ -137,11 +148,14 @@ std::vector<Shot> Comparison::shots() const {
     choices = {Port{}};
     for (const Stage& stage : recipe->stages) choices.emplace_back(Port{stage.id});
   }
-  const bool besidePinned = std::find(choices.begin(), choices.end(), std::nullopt) != choices.end();
+  const bool besidePinned =
+      std::find(choices.begin(), choices.end(), std::nullopt) != choices.end();
   std::vector<Shot> all;
   all.reserve(choices.size());
   for (const Choice& choice : choices) {
-    all.push_back(choice ? Shot{recipe, *choice, (besidePinned ? tr("B · %1") : "%1").arg(titleOf(*recipe, *choice))} : pinned_.value());
+    all.push_back(choice ? Shot{recipe, *choice,
+                                (besidePinned ? tr("B · %1") : "%1").arg(titleOf(*recipe, *choice))}
+                         : pinned_.value());
   }
   return all;
 }
@@ -161,11 +175,13 @@ std::vector<Shot> Comparison::sweepShots() const {
 
 bool Comparison::exists(const Port& port) const {
   const Stage* stage = document_.recipe().find(port.stage);
-  return port.isSource() || (stage != nullptr && port.output < static_cast<int>(stage->type->outputs.size()));
+  return port.isSource() ||
+         (stage != nullptr && port.output < static_cast<int>(stage->type->outputs.size()));
 }
 
 bool Comparison::isMask(const Choice& choice) const {
-  const Kind kind = choice ? document_.recipe().kindOf(*choice) : pinned_.value().recipe->kindOf(pinned_.value().port);
+  const Kind kind = choice ? document_.recipe().kindOf(*choice)
+                           : pinned_.value().recipe->kindOf(pinned_.value().port);
   return kind == Kind::Mask || kind == Kind::Labels;
 }
 

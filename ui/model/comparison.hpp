@@ -11,7 +11,16 @@
 
 namespace limen::ui {
 
-enum class Mode : std::uint8_t { Single, SideBySide, Wipe, Flicker, Difference, Overlay, Grid, Sweep };
+enum class Mode : std::uint8_t {
+  Single,
+  SideBySide,
+  Wipe,
+  Flicker,
+  Difference,
+  Overlay,
+  Grid,
+  Sweep
+};
 
 /// One picture to show: an output of some recipe.
 struct Shot {
@@ -42,7 +51,6 @@ class Comparison : public QObject {
   void select(const Port& port);
   bool viewHeld() const { return held_; }
   void holdView(bool held) { held_ = held; }
-
 
   const std::vector<Choice>& panes() const { return panes_; }
   int activePane() const { return active_; }

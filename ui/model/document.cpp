@@ -11,7 +11,8 @@ namespace limen::ui {
 /// Holds the recipe that is not current, so undo and redo are the same swap.
 class Document::Step : public QUndoCommand {
  public:
-  Step(Document& document, const QString& description, Recipe other, std::optional<QString> otherPath = {})
+  Step(Document& document, const QString& description, Recipe other,
+       std::optional<QString> otherPath = {})
       : QUndoCommand(description),
         document_(document),
         other_(std::move(other)),
@@ -51,7 +52,8 @@ void Document::edit(const QString& description, const std::function<void(Recipe&
 
 void Document::set(const std::string& stage, std::size_t parameter, Setting setting) {
   const QString label = qText(recipe_.stage(stage).type->parameters.at(parameter).label);
-  edit(tr("Change %1").arg(label), [&](Recipe& recipe) { recipe.stage(stage).set(parameter, setting); });
+  edit(tr("Change %1").arg(label),
+       [&](Recipe& recipe) { recipe.stage(stage).set(parameter, setting); });
 }
 
 void Document::beginDrag() {

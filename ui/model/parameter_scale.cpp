@@ -5,7 +5,9 @@
 namespace limen::ui {
 
 ParameterScale::ParameterScale(const Session& session, const Stage& stage, std::size_t parameter)
-    : parameter_(&stage.type->parameters[parameter]), range_{parameter_->minimum, parameter_->maximum}, whole_(parameter_->whole) {
+    : parameter_(&stage.type->parameters[parameter]),
+      range_{parameter_->minimum, parameter_->maximum},
+      whole_(parameter_->whole) {
   if (parameter_->scale == Scale::Fixed) {
     if (range_.high > 20 * parameter_->initial.value_or(0)) curve_ = 3;
     return;
@@ -16,15 +18,19 @@ ParameterScale::ParameterScale(const Session& session, const Stage& stage, std::
   whole_ = input->value.image.type <= PixelType::U16;
   if (const auto* ridges = std::get_if<Magnitudes>(&input->value.detail)) {
     constexpr double kHeadroom = 1.5;
-    if (parameter_->scale == Scale::GradientValues) range_.high *= kHeadroom / ridges->sobel.scale();
+    if (parameter_->scale == Scale::GradientValues)
+      range_.high *= kHeadroom / ridges->sobel.scale();
     whole_ = ridges->source != PixelType::F32;
   }
 }
 
-double ParameterScale::valueAt(double share) const { return tidy(range_.low + std::pow(share, curve_) * (range_.high - range_.low)); }
+double ParameterScale::valueAt(double share) const {
+  return tidy(range_.low + std::pow(share, curve_) * (range_.high - range_.low));
+}
 
 double ParameterScale::shareOf(double value) const {
-  return std::pow(std::clamp((value - range_.low) / (range_.high - range_.low), 0.0, 1.0), 1 / curve_);
+  return std::pow(std::clamp((value - range_.low) / (range_.high - range_.low), 0.0, 1.0),
+                  1 / curve_);
 }
 
 double ParameterScale::tidy(double value) const {
@@ -39,10 +45,11 @@ double ParameterScale::tidy(double value) const {
 
 std::vector<Setting> ParameterScale::sweepAround(double current) const {
   std::vector<Setting> settings;
-  for (std::size_t choice = 0; choice < parameter_->choices.size(); ++choice) settings.emplace_back(choice);
+  for (std::size_t choice = 0; choice < parameter_->choices.size(); ++choice)
+    settings.emplace_back(choice);
   if (parameter_->isChoice()) return settings;
   constexpr int kEachSide = 4;
-  const double step = parameter_->scale == Scale::Fixed && curve_ > 1 ? 0.05 : 0.07;
+  const double step = parameter_->scale == Scale::Fixed && curve_ > 1 ? 0.035 : 0.07;
   const int below = std::clamp(static_cast<int>(shareOf(current) / step), 0, kEachSide);
   for (int i = -below; i <= 2 * kEachSide - below; ++i) {
     const double value = i == 0 ? current : valueAt(std::min(shareOf(current) + i * step, 1.0));

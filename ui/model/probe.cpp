@@ -19,7 +19,8 @@ QString Probe::summary() const {
   if (!cursor) return {};
   QStringList parts{tr("x %1  y %2").arg(cursor->x()).arg(cursor->y())};
   for (const Port& port : session_.recipe().portsNamed({std::string(kSourceId), "all"})) {
-    if (port.output == 0 && values_.contains(port.stage)) parts << titleOf(session_.recipe(), port) + ' ' + valueIn(port.stage);
+    if (port.output == 0 && values_.contains(port.stage))
+      parts << titleOf(session_.recipe(), port) + ' ' + valueIn(port.stage);
   }
   return parts.join("    ");
 }
@@ -32,11 +33,15 @@ void Probe::read() {
     const SampleGrid point{{1, 1}, {1.0 * cursor->x(), 1.0 * cursor->y()}};
     for (const auto& [stage, entry] : session_.survey().entries) {
       QStringList channels;
-      for (const double value : backend.sample(entry.value.reading(), point)) channels << numberText(value, 3);
+      for (const double value : backend.sample(entry.value.reading(), point))
+        channels << numberText(value, 3);
       values_[stage] = channels.join(", ");
       if (const auto* gradient = std::get_if<Gradient>(&entry.value.detail)) {
-        const auto at = [&](const Image& image) { return static_cast<float>(backend.sample({image}, point)[0]); };
-        values_[stage] += tr(" at %1°").arg(numberText(std::round(directionDegrees(at(gradient->gx), at(gradient->gy)))));
+        const auto at = [&](const Image& image) {
+          return static_cast<float>(backend.sample({image}, point)[0]);
+        };
+        values_[stage] += tr(" at %1°").arg(
+            numberText(std::round(directionDegrees(at(gradient->gx), at(gradient->gy)))));
       }
     }
   });

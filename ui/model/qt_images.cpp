@@ -21,7 +21,13 @@ Image copySamples(const QImage& pixels, int stored, int channels) {
 
 QImage qImageOf(const Image& colours) {
   const auto release = [](void* owner) { delete static_cast<Buffer*>(owner); };
-  return {colours.row<const uchar>(0), colours.width, colours.height, colours.stride, QImage::Format_RGB32, release, new Buffer(colours.storage)};
+  return {colours.row<const uchar>(0),
+          colours.width,
+          colours.height,
+          colours.stride,
+          QImage::Format_RGB32,
+          release,
+          new Buffer(colours.storage)};
 }
 
 Image imageOf(const QImage& pixels) {
@@ -34,9 +40,12 @@ Image imageOf(const QImage& pixels) {
     painter.fillRect(flat.rect(), Qt::white);
   }
   const int channels = flat.allGray() ? 1 : 3;
-  return deep ? copySamples<std::uint16_t>(flat, 4, channels) : copySamples<std::uint8_t>(flat, 4, channels);
+  return deep ? copySamples<std::uint16_t>(flat, 4, channels)
+              : copySamples<std::uint8_t>(flat, 4, channels);
 }
 
-Image rgbOf(const Image& colours) { return copySamples<std::uint8_t>(qImageOf(colours).convertToFormat(QImage::Format_RGB888), 3, 3); }
+Image rgbOf(const Image& colours) {
+  return copySamples<std::uint8_t>(qImageOf(colours).convertToFormat(QImage::Format_RGB888), 3, 3);
+}
 
 }  // namespace limen::ui

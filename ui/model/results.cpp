@@ -12,23 +12,30 @@ std::string problemAt(const Recipe& recipe, const Port& port) {
   const std::vector<std::string> problems = recipe.problems();
   const Stage* stage = &recipe.stage(port.stage);
   while (!problems[recipe.indexOf(stage->id)].empty() && recipe.ownProblemOf(*stage).empty()) {
-    const auto faulty = std::find_if(stage->inputs.begin(), stage->inputs.end(),
-                                     [&](const Port& input) { return !input.isSource() && !problems[recipe.indexOf(input.stage)].empty(); });
+    const auto faulty =
+        std::find_if(stage->inputs.begin(), stage->inputs.end(), [&](const Port& input) {
+          return !input.isSource() && !problems[recipe.indexOf(input.stage)].empty();
+        });
     stage = &recipe.stage(faulty->stage);
   }
   return problems[recipe.indexOf(stage->id)];
 }
 
-Pane Showing::paneOf(int item, Backend& backend, Rect clip, Placement placement, const Display& display) const {
-  Pane pane = pictureOf(item)->pane(backend, clip, placement, mode == Mode::Difference ? Display{} : display);
-  if (mode == Mode::Overlay && items[1].picture) items[1].picture->mark(backend, pane, placement, {0, kInfinity}, kMarkColour);
+Pane Showing::paneOf(int item, Backend& backend, Rect clip, Placement placement,
+                     const Display& display) const {
+  Pane pane = pictureOf(item)->pane(backend, clip, placement,
+                                    mode == Mode::Difference ? Display{} : display);
+  if (mode == Mode::Overlay && items[1].picture)
+    items[1].picture->mark(backend, pane, placement, {0, kInfinity}, kMarkColour);
   return pane;
 }
 
-Showing computeShowing(Engine& engine, const Source& source, Mode mode, const std::vector<Shot>& shots, const Recipe& live) {
+Showing computeShowing(Engine& engine, const Source& source, Mode mode,
+                       const std::vector<Shot>& shots, const Recipe& live) {
   Showing showing;
   showing.mode = mode;
-  for (const Shot& shot : shots) showing.items.push_back({shot, nullptr, sentence(problemAt(*shot.recipe, shot.port))});
+  for (const Shot& shot : shots)
+    showing.items.push_back({shot, nullptr, sentence(problemAt(*shot.recipe, shot.port))});
   const Size extent = showing.extent = source.image().size();
   for (const Showing::Item& leader : showing.items) {
     if (leader.picture || !leader.problem.isEmpty()) continue;
@@ -43,15 +50,20 @@ Showing computeShowing(Engine& engine, const Source& source, Mode mode, const st
     }
     const RunResult run = engine.run(recipe, source, ports);
     showing.milliseconds += run.milliseconds;
-    for (std::size_t i = 0; i < group.size(); ++i) group[i]->picture = std::make_shared<Picture>(run.values[i], extent, engine.backend());
+    for (std::size_t i = 0; i < group.size(); ++i)
+      group[i]->picture = std::make_shared<Picture>(run.values[i], extent, engine.backend());
     for (std::size_t i = 0; i < run.stages.size(); ++i) {
-      if (run.stages[i] && recipe == live) showing.figures[recipe.stages[i].id] = run.stages[i]->figures;
+      if (run.stages[i] && recipe == live)
+        showing.figures[recipe.stages[i].id] = run.stages[i]->figures;
     }
   }
   if (mode == Mode::Difference && showing.items[0].picture && showing.items[1].picture) {
-    const Difference difference = engine.backend().difference(showing.items[0].picture->value().reading(), showing.items[1].picture->value().reading(), extent);
+    const Difference difference =
+        engine.backend().difference(showing.items[0].picture->value().reading(),
+                                    showing.items[1].picture->value().reading(), extent);
     // Shown as ridges are: from zero, and so that one pixel survives zooming out.
-    showing.difference = std::make_shared<Picture>(Value{Kind::Ridges, difference.sizes}, extent, engine.backend());
+    showing.difference =
+        std::make_shared<Picture>(Value{Kind::Ridges, difference.sizes}, extent, engine.backend());
     showing.differing = difference.count;
   }
   return showing;
@@ -62,7 +74,8 @@ const Survey::Entry* Survey::find(std::string_view id) const {
   return found == entries.end() ? nullptr : &found->second;
 }
 
-std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const Recipe& recipe, const std::function<bool()>& interrupted) {
+std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const Recipe& recipe,
+                                    const std::function<bool()>& interrupted) {
   Survey survey;
   const std::vector<std::string> problems = recipe.problems();
   for (int index = -1; index < static_cast<int>(recipe.stages.size()); ++index) {
@@ -71,8 +84,10 @@ std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const 
     const Port port = index < 0 ? Port{} : Port{recipe.stages[index].id};
     const RunResult run = engine.run(recipe, source, {&port, 1}, {.timeStages = true});
     Picture picture(run.values[0], source.image().size(), engine.backend());
-    const Image thumbnail = picture.render(engine.backend(), zoomToFit(picture.extent(), Survey::kThumbnail));
-    survey.entries[port.stage] = {run.values[0], picture.range(), qImageOf(thumbnail), index < 0 ? nullptr : run.stages[index]};
+    const Image thumbnail =
+        picture.render(engine.backend(), zoomToFit(picture.extent(), Survey::kThumbnail));
+    survey.entries[port.stage] = {run.values[0], picture.range(), qImageOf(thumbnail),
+                                  index < 0 ? nullptr : run.stages[index]};
   }
   return survey;
 }
@@ -85,19 +100,23 @@ HistogramSubject HistogramSubject::of(const Recipe& recipe, const Port& selected
     return stage.type->name == "edges" ? Role::Edges : Role::Plain;
   };
   const Stage* stage = recipe.find(selected.stage);
-  if (stage != nullptr && roleOf(*stage) != Role::Plain) return {roleOf(*stage), stage->inputs.front(), stage->id};
+  if (stage != nullptr && roleOf(*stage) != Role::Plain)
+    return {roleOf(*stage), stage->inputs.front(), stage->id};
   for (const Stage& reader : recipe.stages) {
     const Role role = roleOf(reader);
-    if (reader.inputs.front() == selected && (role == Role::Threshold || role == Role::Edges)) return {role, selected, reader.id};
+    if (reader.inputs.front() == selected && (role == Role::Threshold || role == Role::Edges))
+      return {role, selected, reader.id};
   }
   return {Role::Plain, selected, {}};
 }
 
-Inspection computeInspection(Engine& engine, const Source& source, const Recipe& recipe, const HistogramSubject& subject, std::optional<Rect> part) {
+Inspection computeInspection(Engine& engine, const Source& source, const Recipe& recipe,
+                             const HistogramSubject& subject, std::optional<Rect> part) {
   Value value = engine.run(recipe, source, {&subject.port, 1}).values[0];
   Backend& backend = engine.backend();
   value.image = backend.gray(value.image, {});
-  return {subject, part, Distribution::of(value, backend, part), std::make_shared<Picture>(value, source.image().size(), backend)};
+  return {subject, part, Distribution::of(value, backend, part),
+          std::make_shared<Picture>(value, source.image().size(), backend)};
 }
 
 }  // namespace limen::ui

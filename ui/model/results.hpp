@@ -36,13 +36,17 @@ struct Showing {
   std::map<std::string, std::vector<Figure>> figures;
 
   /// What stands for an item in this mode. Null if there is a problem.
-  Picture* pictureOf(int item) const { return (mode == Mode::Difference ? difference : items[item].picture).get(); }
+  Picture* pictureOf(int item) const {
+    return (mode == Mode::Difference ? difference : items[item].picture).get();
+  }
   /// That picture with its overlay, if there is one.
-  Pane paneOf(int item, Backend& backend, Rect clip, Placement placement, const Display& display) const;
+  Pane paneOf(int item, Backend& backend, Rect clip, Placement placement,
+              const Display& display) const;
 };
 
 /// Fuses whatever it can. `live` is the document's recipe.
-Showing computeShowing(Engine& engine, const Source& source, Mode mode, const std::vector<Shot>& shots, const Recipe& live);
+Showing computeShowing(Engine& engine, const Source& source, Mode mode,
+                       const std::vector<Shot>& shots, const Recipe& live);
 
 /// Every stage, run by itself.
 struct Survey {
@@ -62,7 +66,8 @@ struct Survey {
 };
 
 /// Nothing if `interrupted` said so between two stages.
-std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const Recipe& recipe, const std::function<bool()>& interrupted);
+std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const Recipe& recipe,
+                                    const std::function<bool()>& interrupted);
 
 /// The histogram that belongs with a selected stage.
 struct HistogramSubject {
@@ -84,7 +89,8 @@ struct Inspection {
   std::shared_ptr<Picture> picture;
 };
 
-Inspection computeInspection(Engine& engine, const Source& source, const Recipe& recipe, const HistogramSubject& subject, std::optional<Rect> part);
+Inspection computeInspection(Engine& engine, const Source& source, const Recipe& recipe,
+                             const HistogramSubject& subject, std::optional<Rect> part);
 
 /// Why a port has no value, or an empty string.
 std::string problemAt(const Recipe& recipe, const Port& port);

@@ -15,7 +15,8 @@ Session::Session(SessionOptions options) : options_(options) {
   connect(&comparison_, &Comparison::selectionChanged, &pause_, qOverload<>(&QTimer::start));
   connect(&album_, &Album::loadedChanged, this, [this] {
     // Marks carry over between images of one size, such as the pages of a stack.
-    if (std::exchange(markedSize_, album_.loaded().info.size) != album_.loaded().info.size) marks_ = {};
+    if (std::exchange(markedSize_, album_.loaded().info.size) != album_.loaded().info.size)
+      marks_ = {};
     startOver();
   });
   connect(&worker_, &Worker::failed, this, &Session::failed);
@@ -40,7 +41,9 @@ void Session::setMarks(const Marks& marks) {
   // For a moment after an image has loaded, the view still shows the one before.
   const QRect image(0, 0, markedSize_.width, markedSize_.height);
   if (marks.cursor && !image.contains(*marks.cursor)) marks_.cursor.reset();
-  if (marks.region && !image.contains(QRect(marks.region->x, marks.region->y, marks.region->width, marks.region->height))) marks_.region.reset();
+  if (marks.region && !image.contains(QRect(marks.region->x, marks.region->y, marks.region->width,
+                                            marks.region->height)))
+    marks_.region.reset();
   // A moving cursor must not slow a drag down, so it waits with the rest while edits are arriving.
   if (!pause_.isActive()) askForInspection();
   Q_EMIT marksChanged();
@@ -50,7 +53,8 @@ std::optional<Rect> Session::hoveredTile() const {
   const HistogramSubject subject = HistogramSubject::of(recipe(), comparison_.selected());
   if (subject.role != HistogramSubject::Role::Tiles || !marks_.cursor) return std::nullopt;
   const Stage& stage = recipe().stage(subject.stage);
-  const TileGrid grid{album_.loaded().info.size, static_cast<int>(stage.settings[stage.parameterIndex("size")].value())};
+  const TileGrid grid{album_.loaded().info.size,
+                      static_cast<int>(stage.settings[stage.parameterIndex("size")].value())};
   return grid.tile(marks_.cursor->x() / grid.tileSize, marks_.cursor->y() / grid.tileSize);
 }
 
@@ -66,7 +70,8 @@ void Session::useGpu(bool gpu) {
     computing = makeCpuBackend();
   }
   processor_ = qText(computing->description());
-  auto engine = std::make_shared<Engine>(std::move(computing), EngineOptions{.cacheBytes = options_.cacheBytes, .mayFallBack = true});
+  auto engine = std::make_shared<Engine>(
+      std::move(computing), EngineOptions{.cacheBytes = options_.cacheBytes, .mayFallBack = true});
   showing_ = {};
   worker_.runErrand([this, engine]() -> Worker::Delivery {
     engine_ = engine;
@@ -82,35 +87,45 @@ bool Session::withResults(const std::function<void(Backend&)>& work) {
     return true;
   } catch (const std::exception&) {
     // Later, since this may be in the middle of painting.
-    QMetaObject::invokeMethod(this, [this, onGpu = usesGpu(), reason = describeCurrentException()] {
-      onGpu ? leaveGpu(qText(reason)) : Q_EMIT failed(sentence(reason));
-    }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this,
+        [this, onGpu = usesGpu(), reason = describeCurrentException()] {
+          onGpu ? leaveGpu(qText(reason)) : Q_EMIT failed(sentence(reason));
+        },
+        Qt::QueuedConnection);
     return false;
   }
 }
 
 void Session::runErrand(std::function<QString(Engine&)> work) {
   worker_.runErrand([this, work = std::move(work)]() -> Worker::Delivery {
-    return [this, message = engine_->resiliently([&] { return work(*engine_); })] { Q_EMIT told(message); };
+    return [this, message = engine_->resiliently([&] { return work(*engine_); })] {
+      Q_EMIT told(message);
+    };
   });
 }
 
 template <class Work, class Deliver>
 void Session::ask(Lane lane, Work work, Deliver deliver) {
   if (!album_.loaded().source.image()) return;
-  worker_.post(lane, [this, work, deliver, source = album_.loaded().source, recipe = recipe(), epoch = epoch_]() -> Worker::Delivery {
-    auto result = engine_->resiliently([&] { return work(*engine_, source, recipe); });
-    engine_->backend().finish();
-    return [this, deliver, epoch, result = std::move(result), fallback = engine_->fallbackReason()] {
-      if (epoch != epoch_) return;
-      fallback.empty() ? deliver(result) : leaveGpu(qText(fallback));
-    };
-  });
+  worker_.post(lane,
+               [this, work, deliver, source = album_.loaded().source, recipe = recipe(),
+                epoch = epoch_]() -> Worker::Delivery {
+                 auto result = engine_->resiliently([&] { return work(*engine_, source, recipe); });
+                 engine_->backend().finish();
+                 return [this, deliver, epoch, result = std::move(result),
+                         fallback = engine_->fallbackReason()] {
+                   if (epoch != epoch_) return;
+                   fallback.empty() ? deliver(result) : leaveGpu(qText(fallback));
+                 };
+               });
 }
 
 void Session::askForShowing() {
-  ask(kShowing,
-      [mode = comparison_.mode(), shots = comparison_.shots()](Engine& engine, const Source& source, const Recipe& live) {
+  ask(
+      kShowing,
+      [mode = comparison_.mode(), shots = comparison_.shots()](Engine& engine, const Source& source,
+                                                               const Recipe& live) {
         return computeShowing(engine, source, mode, shots, live);
       },
       [this](const Showing& showing) {
@@ -127,12 +142,16 @@ void Session::askForInspection() {
   const int index = recipe().indexOf(recipe().resolve(subject.port).stage);
   const auto wanted = std::tuple(subject, index < 0 ? 0 : resultKeys(recipe(), 0)[index], part);
   if (std::exchange(inspected_, wanted) == wanted) return;
-  ask(kInspection,
+  ask(
+      kInspection,
       [subject, part](Engine& engine, const Source& source, const Recipe& live) {
-        return problemAt(live, subject.port).empty() ? std::optional(computeInspection(engine, source, live, subject, part)) : std::nullopt;
+        return problemAt(live, subject.port).empty()
+                   ? std::optional(computeInspection(engine, source, live, subject, part))
+                   : std::nullopt;
       },
       [this](const std::optional<Inspection>& inspection) {
-        const bool sameSubject = inspection && inspection_ && inspection->subject == inspection_->subject;
+        const bool sameSubject =
+            inspection && inspection_ && inspection->subject == inspection_->subject;
         if (!sameSubject) marks_.brush.reset();
         inspection_ = inspection;
         Q_EMIT inspectionChanged();
@@ -140,7 +159,8 @@ void Session::askForInspection() {
 }
 
 void Session::askForSurvey() {
-  ask(kSurvey,
+  ask(
+      kSurvey,
       [this](Engine& engine, const Source& source, const Recipe& live) {
         return computeSurvey(engine, source, live, [this] { return worker_.hasWaiting(kShowing); });
       },

@@ -59,7 +59,8 @@ class Session : public QObject {
   /// Calls `work` with a back end that can read the results, on this thread. If the GPU fails in
   /// it, moves to the CPU and returns false.
   bool withResults(const std::function<void(Backend&)>& work);
-  /// Runs `work` on the worker's thread, even if the window closes first. It returns what to tell the user.
+  /// Runs `work` on the worker's thread, even if the window closes first. It returns what to tell
+  /// the user.
   void runErrand(std::function<QString(Engine&)> work);
   bool busy() const { return album_.busy() || worker_.busy() || pause_.isActive(); }
 

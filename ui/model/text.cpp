@@ -6,7 +6,9 @@
 
 namespace limen::ui {
 
-QString qText(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+QString qText(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
 
 QString qPath(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
 
@@ -20,15 +22,20 @@ QString sentence(std::string_view message) {
   return text.endsWith('.') ? text : text + '.';
 }
 
-QString asToolTip(const QString& plain) { return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>"; }
+QString asToolTip(const QString& plain) {
+  return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
 
 QString numberText(double value, int digits) {
-  const bool whole = std::abs(value) < 1e9 && (value == std::floor(value) || std::abs(value) >= std::pow(10, digits - 1));
+  const bool whole = std::abs(value) < 1e9 &&
+                     (value == std::floor(value) || std::abs(value) >= std::pow(10, digits - 1));
   return whole ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
 }
 
 QString durationText(double milliseconds) {
-  return QCoreApplication::translate("text", "%1 ms").arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : static_cast<int>(milliseconds < 100));
+  if (milliseconds < 0.005) return QCoreApplication::translate("text", "0 ms");
+  return QCoreApplication::translate("text", "%1 ms")
+      .arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : static_cast<int>(milliseconds < 100));
 }
 
 QString titleOf(const Recipe& recipe, const Port& port) {
@@ -38,15 +45,22 @@ QString titleOf(const Recipe& recipe, const Port& port) {
   if (stage.label.empty() && stage.id != stage.type->name) {
     // Its id tells it from the others of its type.
     const std::string_view id = stage.id;
-    title = id.starts_with(stage.type->name) ? title + ' ' + qText(id.substr(stage.type->name.size())) : qText(id);
+    title = id.starts_with(stage.type->name)
+                ? title + ' ' + qText(id.substr(stage.type->name.size()))
+                : qText(id);
   }
   return port.output == 0 ? title : title + ": " + qText(stage.type->outputs[port.output].key);
 }
 
 QString summaryOf(const ImageView& image) {
-  const QString depth = image.type == PixelType::F32 ? QCoreApplication::translate("text", "float")
-                                                     : QCoreApplication::translate("text", "%1-bit").arg(8 * bytesOf(image.type));
-  return QString("%1 × %2, %3%4").arg(image.width).arg(image.height).arg(depth, image.channels == 3 ? " RGB" : "");
+  const QString depth =
+      image.type == PixelType::F32
+          ? QCoreApplication::translate("text", "float")
+          : QCoreApplication::translate("text", "%1-bit").arg(8 * bytesOf(image.type));
+  return QString("%1 × %2, %3%4")
+      .arg(image.width)
+      .arg(image.height)
+      .arg(depth, image.channels == 3 ? " RGB" : "");
 }
 
 QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
@@ -55,13 +69,20 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
     const Parameter& parameter = stage.type->parameters[i];
     const Setting& setting = stage.settings[i];
     // The first two say most. The others matter once they have been changed.
-    if (setting == parameter.initial && (i >= 2 || (i > 0 && setting == 0.0 && !parameter.isChoice()))) continue;
+    if (setting == parameter.initial &&
+        (i >= 2 || (i > 0 && setting == 0.0 && !parameter.isChoice())))
+      continue;
     const double number = setting.value_or(figureIn(figures, parameter.key));
-    const QString value = parameter.isChoice() || std::isnan(number) ? qText(parameter.format(setting)) : numberText(number);
-    parts << (parameter.isChoice() && !value.front().isDigit() ? value : qText(parameter.key) + ' ' + value);
+    const QString value = parameter.isChoice() || std::isnan(number)
+                              ? qText(parameter.format(setting))
+                              : numberText(number);
+    parts << (parameter.isChoice() && !value.front().isDigit()
+                  ? value
+                  : qText(parameter.key) + ' ' + value);
   }
   if (stage.type->outputs.front().kind == Kind::Labels && !figures.empty()) {
-    parts.prepend(QCoreApplication::translate("text", "%1 found").arg(numberText(figureIn(figures, "count"))));
+    parts.prepend(QCoreApplication::translate("text", "%1 found")
+                      .arg(numberText(figureIn(figures, "count"))));
   }
   return parts.join(", ");
 }

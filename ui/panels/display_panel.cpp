@@ -8,18 +8,22 @@
 namespace limen::ui {
 
 DisplayPanel::DisplayPanel(Session& session)
-    : session_(session), map_(narrowComboBox(tr("Colour map"))), stretch_(iconButton("contrast", tr("Stretch the contrast, or put it back"))) {
+    : session_(session),
+      map_(narrowComboBox(tr("Colour map"))),
+      stretch_(iconButton("contrast", tr("Stretch the contrast, or put it back"))) {
   map_->setObjectName("colour-map");
   map_->setToolTip(tr("Colour map. It changes the display, never the data"));
-  map_->addItems({tr("Gray"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging"), tr("Wheel")});
+  map_->addItems(
+      {tr("Gray"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging"), tr("Wheel")});
   map_->setMinimumContentsLength(7);
   stretch_->setCheckable(true);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(4);
   row->addWidget(map_);
-  for (const auto& [field, name, description] : {std::tuple(low_, "display-low", tr("The value at the bottom of the colour map")),
-                                                 {high_, "display-high", tr("The value at the top of the colour map")}}) {
+  for (const auto& [field, name, description] :
+       {std::tuple(low_, "display-low", tr("The value at the bottom of the colour map")),
+        {high_, "display-high", tr("The value at the top of the colour map")}}) {
     field->setObjectName(name);
     field->setAccessibleName(description);
     field->setToolTip(description);
@@ -29,7 +33,9 @@ DisplayPanel::DisplayPanel(Session& session)
     row->addWidget(field);
   }
   row->addWidget(stretch_);
-  connect(map_, &QComboBox::activated, this, [this](int map) { change([map](Display& display) { display.map = static_cast<ColourMap>(map); }); });
+  connect(map_, &QComboBox::activated, this, [this](int map) {
+    change([map](Display& display) { display.map = static_cast<ColourMap>(map); });
+  });
   connect(stretch_, &QToolButton::clicked, this, &DisplayPanel::toggleStretch);
   connect(&session, &Session::showingChanged, this, &DisplayPanel::refresh);
   connect(&session.comparison(), &Comparison::selectionChanged, this, &DisplayPanel::refresh);
@@ -41,7 +47,8 @@ void DisplayPanel::toggleStretch() {
   if (shown == nullptr) return;
   change([&](Display& display) {
     if (std::exchange(display.contrast, std::nullopt)) return;
-    session_.withResults([&](Backend& backend) { display.contrast = shown->stretchedRange(backend); });
+    session_.withResults(
+        [&](Backend& backend) { display.contrast = shown->stretchedRange(backend); });
   });
 }
 
@@ -54,7 +61,8 @@ const Picture* DisplayPanel::picture() const {
 
 void DisplayPanel::refresh() {
   const Picture* shown = picture();
-  setEnabled(shown != nullptr && shown->value().kind != Kind::Labels && session_.showing().mode != Mode::Difference);
+  setEnabled(shown != nullptr && shown->value().kind != Kind::Labels &&
+             session_.showing().mode != Mode::Difference);
   if (shown == nullptr) return;
   const Display display = session_.comparison().displayOf(session_.comparison().selected());
   map_->setEnabled(shown->value().image.channels == 1);

@@ -12,23 +12,31 @@ class FilmFrame : public QStyledItemDelegate {
  public:
   FilmFrame(Album& album, QObject* parent) : QStyledItemDelegate(parent), album_(album) {}
 
-  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override { return {108, 66 + option.fontMetrics.height()}; }
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
+    return {108, 66 + option.fontMetrics.height()};
+  }
 
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
     album_.needThumbnail(index.row());
     const Theme& theme = Theme::current();
     const bool current = index.row() == album_.current();
     const QRectF slot(option.rect.left() + 6, option.rect.top() + 7, option.rect.width() - 12, 54);
     const auto thumbnail = index.data(Qt::DecorationRole).value<QImage>();
-    QRectF place({}, thumbnail.isNull() ? slot.size() : QSizeF(thumbnail.size()).scaled(slot.size(), Qt::KeepAspectRatio));
+    QRectF place({}, thumbnail.isNull()
+                         ? slot.size()
+                         : QSizeF(thumbnail.size()).scaled(slot.size(), Qt::KeepAspectRatio));
     place.moveCenter(slot.center());
     painter->save();
     painter->setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
-    thumbnail.isNull() ? painter->fillRect(place, theme.canvas) : painter->drawImage(place, thumbnail);
+    thumbnail.isNull() ? painter->fillRect(place, theme.canvas)
+                       : painter->drawImage(place, thumbnail);
     painter->setPen(QPen(current ? theme.accent : theme.faint, 2));
     if (current) painter->drawRoundedRect(place.adjusted(-2, -2, 2, 2), 3, 3);
     painter->setFont(resized(option.font, 0.88));
-    painter->drawText(option.rect, Qt::AlignHCenter | Qt::AlignBottom, painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle, option.rect.width() - 6));
+    painter->drawText(option.rect, Qt::AlignHCenter | Qt::AlignBottom,
+                      painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle,
+                                                        option.rect.width() - 6));
     painter->restore();
   }
 
@@ -52,7 +60,8 @@ Filmstrip::Filmstrip(Album& album) {
   // The album alone decides which is current, so keys go to the window and a click only asks.
   setFocusPolicy(Qt::NoFocus);
   setSelectionMode(NoSelection);
-  connect(this, &QListView::pressed, &album, [&album](const QModelIndex& index) { album.show(index.row()); });
+  connect(this, &QListView::pressed, &album,
+          [&album](const QModelIndex& index) { album.show(index.row()); });
   connect(&album, &Album::currentChanged, this, [this, &album](int row) {
     setVisible(album.rowCount() > 1);
     scrollTo(album.index(row));

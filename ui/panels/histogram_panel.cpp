@@ -12,6 +12,7 @@ QToolButton* wordButton(const char* name, const QString& word, const QString& de
   auto* button = new QToolButton;
   button->setObjectName(name);
   button->setText(word);
+  button->setProperty("role", "word");
   button->setToolTip(description);
   return button;
 }
@@ -22,15 +23,17 @@ HistogramPanel::HistogramPanel(Session& session)
     : session_(session),
       view_(new HistogramView(session)),
       heading_(plainLabel({}, "heading")),
-      logarithmic_(wordButton("logarithmic", tr("Log"), tr("Show the counts on a logarithmic scale"))),
+      logarithmic_(
+          wordButton("logarithmic", tr("Log"), tr("Show the counts on a logarithmic scale"))),
       automatic_(wordButton("automatic", tr("Auto"), tr("Choose the level automatically again"))),
-      adopt_(wordButton("adopt", tr("Use"), tr("Use the rectangle's Otsu level for the whole image"))) {
+      adopt_(wordButton("adopt", tr("Use"),
+                        tr("Use the rectangle's Otsu level for the whole image"))) {
   logarithmic_->setCheckable(true);
   heading_->setMinimumWidth(1);
   view_->setFont(resized(font(), 0.92));
   auto* header = new QHBoxLayout;
   header->setContentsMargins(12, 4, 8, 0);
-  header->setSpacing(2);
+  header->setSpacing(4);
   header->addWidget(heading_, 1);
   for (QToolButton* button : {adopt_, automatic_, logarithmic_}) header->addWidget(button);
   auto* column = new QVBoxLayout(this);
@@ -65,7 +68,9 @@ void HistogramPanel::returnToAutomatic() {
 void HistogramPanel::adoptRegionsLevel() {
   const Stage* stage = view_->adjustable();
   const auto& inspection = session_.inspection();
-  if (stage != nullptr && inspection) session_.document().set(std::string(stage->id), stage->parameterIndex("level"), inspection->distribution.otsuLevel);
+  if (stage != nullptr && inspection)
+    session_.document().set(std::string(stage->id), stage->parameterIndex("level"),
+                            inspection->distribution.otsuLevel);
 }
 
 void HistogramPanel::refresh() {
@@ -74,14 +79,17 @@ void HistogramPanel::refresh() {
   const Role role = inspection ? inspection->subject.role : Role::Plain;
   const bool partial = inspection && inspection->part;
   QString heading = role == Role::Edges ? tr("Ridge strengths") : tr("Histogram");
-  if (partial) heading = inspection->part == session_.marks().region ? tr("In the rectangle") : tr("This tile");
+  if (partial)
+    heading =
+        inspection->part == session_.marks().region ? tr("In the rectangle") : tr("This tile");
   heading_->setText(heading);
   logarithmic_->setChecked(view_->logarithmic());
   adopt_->setVisible(partial && role == Role::Threshold);
 
   const Stage* stage = view_->adjustable();
   bool typed = false;
-  for (std::size_t i = 0; stage != nullptr && i < stage->settings.size(); ++i) typed = typed || (stage->type->parameters[i].allowsAuto && stage->settings[i]);
+  for (std::size_t i = 0; stage != nullptr && i < stage->settings.size(); ++i)
+    typed = typed || (stage->type->parameters[i].allowsAuto && stage->settings[i]);
   automatic_->setVisible(typed);
 }
 

@@ -7,7 +7,10 @@
 namespace limen::ui {
 
 PaneBar::PaneBar(Session& session)
-    : session_(session), fewer_(iconButton("minus", tr("Fewer panes"))), more_(iconButton("plus", tr("More panes"))), hint_(plainLabel({}, "faint")) {
+    : session_(session),
+      fewer_(iconButton("minus", tr("Fewer panes"))),
+      more_(iconButton("plus", tr("More panes"))),
+      hint_(plainLabel({}, "faint")) {
   Comparison& comparison = session.comparison();
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
@@ -18,15 +21,20 @@ PaneBar::PaneBar(Session& session)
     box->setMinimumWidth(48);
     box->setMaximumWidth(170);
     connect(box, &QComboBox::activated, this, [this, box, pane] {
-      session_.comparison().choose(pane, box->currentData().isNull() ? Comparison::Choice() : portIn(*box, session_.recipe()));
+      session_.comparison().choose(pane, box->currentData().isNull()
+                                             ? Comparison::Choice()
+                                             : portIn(*box, session_.recipe()));
     });
     row->addWidget(box, 10);
   }
   hint_->setMinimumWidth(1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{fewer_, more_, hint_}) row->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{fewer_, more_, hint_})
+    row->addWidget(widget);
   row->addStretch(1);
   for (const auto& [button, change] : {std::pair(fewer_, -1), {more_, 1}}) {
-    connect(button, &QToolButton::clicked, this, [&comparison, by = change] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) + by); });
+    connect(button, &QToolButton::clicked, this, [&comparison, by = change] {
+      comparison.setPaneCount(static_cast<int>(comparison.panes().size()) + by);
+    });
   }
   connect(&comparison, &Comparison::selectionChanged, this, &PaneBar::refresh);
   refresh();
@@ -35,7 +43,8 @@ PaneBar::PaneBar(Session& session)
 void PaneBar::refresh() {
   const Comparison& comparison = session_.comparison();
   const Mode mode = comparison.mode();
-  const int count = mode == Mode::Grid || mode == Mode::Sweep ? 0 : static_cast<int>(comparison.panes().size());
+  const int count =
+      mode == Mode::Grid || mode == Mode::Sweep ? 0 : static_cast<int>(comparison.panes().size());
   const std::vector<Port> ports = session_.recipe().portsNamed({std::string(kSourceId), "all"});
   for (int pane = 0; pane < Comparison::kMostPanes; ++pane) {
     QComboBox& box = *panes_.at(pane);
@@ -49,7 +58,8 @@ void PaneBar::refresh() {
   fewer_->setVisible(mode == Mode::SideBySide && count > 2);
   more_->setVisible(mode == Mode::SideBySide && count < Comparison::kMostPanes);
   hint_->setVisible(count == 0);
-  hint_->setText(mode == Mode::Sweep ? tr("Click a picture to adopt its setting, or press Esc.") : tr("Click a picture to select its stage."));
+  hint_->setText(mode == Mode::Sweep ? tr("Click a picture to adopt its setting, or press Esc.")
+                                     : tr("Click a picture to select its stage."));
 }
 
 }  // namespace limen::ui

@@ -25,11 +25,15 @@ class DirectSlider : public QSlider {
 
   void mouseMoveEvent(QMouseEvent* event) override {
     constexpr int kHandle = 14;
-    if (isSliderDown()) setSliderPosition(qRound((event->position().x() - kHandle / 2.0) / (width() - kHandle) * maximum()));
+    if (isSliderDown())
+      setSliderPosition(
+          qRound((event->position().x() - kHandle / 2.0) / (width() - kHandle) * maximum()));
   }
 
   void mouseReleaseEvent(QMouseEvent* /*event*/) override { setSliderDown(false); }
-  void wheelEvent(QWheelEvent* event) override { hasFocus() ? QSlider::wheelEvent(event) : event->ignore(); }
+  void wheelEvent(QWheelEvent* event) override {
+    hasFocus() ? QSlider::wheelEvent(event) : event->ignore();
+  }
 };
 
 }  // namespace
@@ -40,7 +44,8 @@ ParameterRow::ParameterRow(Session& session, std::string stageId, std::size_t in
       index_(index),
       parameter_(stage().type->parameters[index]),
       scale_(session, stage(), index),
-      reset_(iconButton("reset", tr("Reset to %1").arg(qText(parameter_.format(parameter_.initial))))) {
+      reset_(iconButton("reset",
+                        tr("Reset to %1").arg(qText(parameter_.format(parameter_.initial))))) {
   const QString label = qText(parameter_.label);
   setObjectName(qText(parameter_.key));
   setToolTip(asToolTip(qText(parameter_.help)));
@@ -53,14 +58,20 @@ ParameterRow::ParameterRow(Session& session, std::string stageId, std::size_t in
     set(keepsChosen ? inEffect() : parameter_.initial);
     refresh();
   });
-  if (parameter_.allowsAuto) reset_->setText(tr("Auto"));
-  if (parameter_.allowsAuto) reset_->setToolButtonStyle(Qt::ToolButtonTextOnly);
-  reset_->setCheckable(parameter_.allowsAuto);
+  if (parameter_.allowsAuto) {
+    reset_->setText(tr("Auto"));
+    reset_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    reset_->setProperty("role", "word");
+    reset_->setCheckable(true);
+  }
 
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(0, 0, 0, 0);
-  grid->setSpacing(2);
-  grid->addWidget(plainLabel(parameter_.unit.empty() ? label : tr("%1 (%2)").arg(label, qText(parameter_.unit))), 0, 0);
+  grid->setSpacing(3);
+  grid->addWidget(
+      plainLabel(parameter_.unit.empty() ? label
+                                         : tr("%1 (%2)").arg(label, qText(parameter_.unit))),
+      0, 0);
   grid->addWidget(reset_, 0, parameter_.allowsAuto ? 1 : 3);
   grid->addWidget(sweepButton, 0, 4);
   grid->setColumnStretch(0, 1);
@@ -91,7 +102,8 @@ QWidget* ParameterRow::makeNumberControls() {
   slider_->setPageStep(kSliderSteps / 10);
   connect(slider_, &QSlider::sliderPressed, &session_.document(), &Document::beginDrag);
   connect(slider_, &QSlider::sliderReleased, &session_.document(), &Document::endDrag);
-  connect(slider_, &QSlider::valueChanged, this, [this](int position) { set(scale_.valueAt(1.0 * position / kSliderSteps)); });
+  connect(slider_, &QSlider::valueChanged, this,
+          [this](int position) { set(scale_.valueAt(1.0 * position / kSliderSteps)); });
   return number_;
 }
 
@@ -117,16 +129,22 @@ void ParameterRow::refresh() {
 
 void ParameterRow::sweep() {
   const double current = inEffect();
-  session_.comparison().sweep(stage_, index_, scale_.sweepAround(std::isnan(current) ? scale_.valueAt(0.5) : current));
+  session_.comparison().sweep(
+      stage_, index_, scale_.sweepAround(std::isnan(current) ? scale_.valueAt(0.5) : current));
 }
 
-double ParameterRow::inEffect() const { return stage().settings[index_].value_or(figureIn(session_.figuresOf(stage_), parameter_.key)); }
+double ParameterRow::inEffect() const {
+  return stage().settings[index_].value_or(figureIn(session_.figuresOf(stage_), parameter_.key));
+}
 
 void ParameterRow::takeTyped() {
   if (!number_->isModified() || session_.recipe().find(stage_) == nullptr) return;
   number_->setModified(false);
-  const std::string typed = number_->text().isEmpty() && parameter_.allowsAuto ? "auto" : typedNumber(number_->text());
-  session_.document().edit(tr("Change %1").arg(qText(parameter_.label)), [&](Recipe& recipe) { recipe.stage(stage_).set(index_, parameter_.parse(typed, stage_)); });
+  const std::string typed =
+      number_->text().isEmpty() && parameter_.allowsAuto ? "auto" : typedNumber(number_->text());
+  session_.document().edit(tr("Change %1").arg(qText(parameter_.label)), [&](Recipe& recipe) {
+    recipe.stage(stage_).set(index_, parameter_.parse(typed, stage_));
+  });
   refresh();
 }
 

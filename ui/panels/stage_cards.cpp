@@ -13,14 +13,17 @@ constexpr int kCardPadding = 6;
 
 }  // namespace
 
-StageModel::StageModel(Session& session, const Probe& probe, QObject* parent) : QAbstractListModel(parent), session_(session), probe_(probe) {
+StageModel::StageModel(Session& session, const Probe& probe, QObject* parent)
+    : QAbstractListModel(parent), session_(session), probe_(probe) {
   connect(&session.document(), &Document::changed, this, &StageModel::refresh);
   connect(&session, &Session::showingChanged, this, &StageModel::refresh);
   connect(&probe, &Probe::changed, this, &StageModel::refresh);
   refresh();
 }
 
-int StageModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : static_cast<int>(ids_.size()); }
+int StageModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(ids_.size());
+}
 
 QVariant StageModel::data(const QModelIndex& index, int role) const {
   const int row = index.row();
@@ -32,10 +35,14 @@ QVariant StageModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
     case Qt::EditRole: return titleOf(session_.recipe(), {id});
     case Qt::DecorationRole: return entry != nullptr ? entry->thumbnail : QImage();
-    case Qt::AccessibleDescriptionRole: return warningAt(row).isEmpty() ? summaryAt(row) : warningAt(row);
+    case Qt::AccessibleDescriptionRole:
+      return warningAt(row).isEmpty() ? summaryAt(row) : warningAt(row);
     case Qt::ToolTipRole: return asToolTip((summaryAt(row) + '\n' + warningAt(row)).trimmed());
     case kSummary: return summaryAt(row);
-    case kTime: return entry != nullptr && entry->result ? durationText(entry->result->milliseconds.value_or(0)) : QString();
+    case kTime:
+      return entry != nullptr && entry->result
+                 ? durationText(entry->result->milliseconds.value_or(0))
+                 : QString();
     case kProbe: return probe_.valueIn(id);
     case kWarning: return warningAt(row);
     case kBypassed: return stage != nullptr && stage->bypassed;
@@ -44,12 +51,15 @@ QVariant StageModel::data(const QModelIndex& index, int role) const {
 }
 
 Qt::ItemFlags StageModel::flags(const QModelIndex& index) const {
-  return QAbstractListModel::flags(index) | (index.row() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
+  return QAbstractListModel::flags(index) |
+         (index.row() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 
 bool StageModel::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (role != Qt::EditRole || index.row() < 1 || value == data(index, role)) return false;
-  session_.document().edit(tr("Rename"), [&](Recipe& recipe) { recipe.stage(ids_[index.row()]).label = value.toString().simplified().toStdString(); });
+  session_.document().edit(tr("Rename"), [&](Recipe& recipe) {
+    recipe.stage(ids_[index.row()]).label = value.toString().simplified().toStdString();
+  });
   return true;
 }
 
@@ -80,15 +90,18 @@ QString StageModel::warningAt(int row) const {
 }
 
 QRect StageCard::textIn(const QRect& row) const {
-  return cardIn(row).adjusted(kCardThumbnail.width() + 2 * kCardPadding + 2, kCardPadding + 2, -kCardPadding - 2, -kCardPadding - 2);
+  return cardIn(row).adjusted(kCardThumbnail.width() + 2 * kCardPadding + 2, kCardPadding + 2,
+                              -kCardPadding - 2, -kCardPadding - 2);
 }
 
 QSize StageCard::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const {
   const int lines = index.data(StageModel::kWarning).toString().isEmpty() ? 2 : 4;
-  return {0, std::max(kCardThumbnail.height(), lines * option.fontMetrics.height() + 4) + 2 * kCardPadding + 6};
+  return {0, std::max(kCardThumbnail.height(), lines * option.fontMetrics.height() + 4) +
+                 2 * kCardPadding + 6};
 }
 
-void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option,
+                      const QModelIndex& index) const {
   const Theme& theme = Theme::current();
   const bool selected = option.state.testFlag(QStyle::State_Selected);
   const QRect card = cardIn(option.rect);
@@ -99,16 +112,20 @@ void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option, con
   painter->drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
   if (index.data(StageModel::kBypassed).toBool()) painter->setOpacity(0.5);
 
-  const QRectF slot(QPointF(card.left() + kCardPadding, card.top() + (card.height() - kCardThumbnail.height()) / 2.0), kCardThumbnail);
+  const QRectF slot(QPointF(card.left() + kCardPadding,
+                            card.top() + (card.height() - kCardThumbnail.height()) / 2.0),
+                    kCardThumbnail);
   const auto thumbnail = index.data(Qt::DecorationRole).value<QImage>();
   QRectF place({}, QSizeF(thumbnail.size()).scaled(slot.size(), Qt::KeepAspectRatio));
   place.moveCenter(slot.center());
   thumbnail.isNull() ? painter->fillRect(slot, theme.canvas) : painter->drawImage(place, thumbnail);
 
   const QRect text = textIn(option.rect);
-  const auto write = [&](const QString& words, int width, Qt::Alignment alignment, const QColor& colour) {
+  const auto write = [&](const QString& words, int width, Qt::Alignment alignment,
+                         const QColor& colour) {
     painter->setPen(colour);
-    painter->drawText(text, static_cast<int>(alignment), painter->fontMetrics().elidedText(words, Qt::ElideRight, width));
+    painter->drawText(text, static_cast<int>(alignment),
+                      painter->fontMetrics().elidedText(words, Qt::ElideRight, width));
   };
   // Under the cursor, the pixel's value takes the place of the time.
   const QString probe = index.data(StageModel::kProbe).toString();
@@ -116,21 +133,26 @@ void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option, con
   const QString warning = index.data(StageModel::kWarning).toString();
   painter->setFont(resized(option.font, 0.9));
   const int asideWidth = painter->fontMetrics().horizontalAdvance(aside) + 6;
-  write(aside, text.width(), Qt::AlignRight | Qt::AlignTop, probe.isEmpty() ? theme.faint : theme.accent);
+  write(aside, text.width(), Qt::AlignRight | Qt::AlignTop,
+        probe.isEmpty() ? theme.faint : theme.accent);
   if (warning.isEmpty()) {
-    write(index.data(StageModel::kSummary).toString(), text.width(), Qt::AlignLeft | Qt::AlignBottom, theme.faint);
+    write(index.data(StageModel::kSummary).toString(), text.width(),
+          Qt::AlignLeft | Qt::AlignBottom, theme.faint);
   } else {
     // Cut to what three lines can hold; the form has all of it.
     painter->setPen(theme.warm);
-    painter->drawText(text.adjusted(0, option.fontMetrics.height() + 2, 0, 4), Qt::TextWordWrap,
-                      painter->fontMetrics().elidedText(warning, Qt::ElideRight, text.width() * 5 / 2));
+    painter->drawText(
+        text.adjusted(0, option.fontMetrics.height() + 2, 0, 4), Qt::TextWordWrap,
+        painter->fontMetrics().elidedText(warning, Qt::ElideRight, text.width() * 5 / 2));
   }
   painter->setFont(resized(option.font, 1, true));
-  write(index.data().toString(), text.width() - asideWidth, Qt::AlignLeft | Qt::AlignTop, theme.text);
+  write(index.data().toString(), text.width() - asideWidth, Qt::AlignLeft | Qt::AlignTop,
+        theme.text);
   painter->restore();
 }
 
-void StageCard::updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const {
+void StageCard::updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
+                                     const QModelIndex& /*index*/) const {
   const QRect text = textIn(option.rect).adjusted(-3, -3, 3, 0);
   editor->setGeometry({text.topLeft(), QSize(text.width(), editor->sizeHint().height())});
 }

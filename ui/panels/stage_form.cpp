@@ -18,7 +18,9 @@ StageForm::StageForm(Session& session) : session_(session) {
 }
 
 void StageForm::sweep() {
-  const auto focused = std::find_if(rows_.begin(), rows_.end(), [this](const ParameterRow* row) { return row->isAncestorOf(focusWidget()); });
+  const auto focused = std::find_if(rows_.begin(), rows_.end(), [this](const ParameterRow* row) {
+    return row->isAncestorOf(focusWidget());
+  });
   if (!rows_.empty()) (focused == rows_.end() ? rows_.front() : *focused)->sweep();
 }
 
@@ -31,7 +33,8 @@ void StageForm::refresh() {
   title_->setText(titleOf(recipe, {selected.stage}));
   help_->setText(stage != nullptr ? qText(stage->type->help) : describeSource());
   QStringList warnings;
-  if (const std::string problem = problemAt(recipe, selected); !problem.empty()) warnings << sentence(problem);
+  if (const std::string problem = problemAt(recipe, selected); !problem.empty())
+    warnings << sentence(problem);
   for (const std::string& notice : session_.noticesOf(selected.stage)) warnings << qText(notice);
   warning_->setText(warnings.join('\n'));
   warning_->setVisible(!warnings.isEmpty());
@@ -39,7 +42,8 @@ void StageForm::refresh() {
 
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     std::vector<Port> ports = possibleInputs(recipe, stage->id, i);
-    if (std::find(ports.begin(), ports.end(), stage->inputs[i]) == ports.end()) ports.push_back(stage->inputs[i]);
+    if (std::find(ports.begin(), ports.end(), stage->inputs[i]) == ports.end())
+      ports.push_back(stage->inputs[i]);
     showPorts(*inputs_[i], recipe, ports, stage->inputs[i]);
   }
   if (output_ != nullptr) output_->setCurrentIndex(selected.output);
@@ -71,12 +75,14 @@ void StageForm::rebuild(const Stage* stage) {
 }
 
 void StageForm::addControls(const Stage& stage, QFormLayout& form) {
-  for (std::size_t i = 0; i < stage.settings.size(); ++i) form.addRow(rows_.emplace_back(new ParameterRow(session_, stage.id, i)));
+  for (std::size_t i = 0; i < stage.settings.size(); ++i)
+    form.addRow(rows_.emplace_back(new ParameterRow(session_, stage.id, i)));
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     QComboBox* box = inputs_.emplace_back(narrowComboBox(tr("Input")));
     box->setObjectName("input");
     connect(box, &QComboBox::activated, this, [this, box, i, id = stage.id] {
-      session_.document().edit(tr("Rewire"), [&](Recipe& recipe) { rewire(recipe, id, i, portIn(*box, recipe)); });
+      session_.document().edit(
+          tr("Rewire"), [&](Recipe& recipe) { rewire(recipe, id, i, portIn(*box, recipe)); });
     });
     form.addRow(stage.inputs.size() == 1 ? tr("Input") : qText(stage.type->inputs[i].key), box);
   }
@@ -87,7 +93,9 @@ void StageForm::addControls(const Stage& stage, QFormLayout& form) {
     output_->addItem(qText(output.key));
     output_->setItemData(output_->count() - 1, sentence(output.help), Qt::ToolTipRole);
   }
-  connect(output_, &QComboBox::activated, this, [this, id = stage.id](int output) { session_.comparison().select({id, output}); });
+  connect(output_, &QComboBox::activated, this, [this, id = stage.id](int output) {
+    session_.comparison().select({id, output});
+  });
   form.addRow(tr("Show"), output_);
 }
 
@@ -95,8 +103,11 @@ QString StageForm::describeSource() const {
   const Loaded& loaded = session_.album().loaded();
   if (!loaded.source.image()) return tr("The image that every stage starts from.");
   const std::optional<PixelSize>& size = loaded.info.pixelSize;
-  const QString scale = size ? tr("Pixels of %1 × %2 %3, from the file's %4 tags").arg(numberText(size->x), numberText(size->y), size->unit == "um" ? "µm" : qText(size->unit), qText(size->origin))
-                             : tr("The file gives no pixel size");
+  const QString scale =
+      size ? tr("Pixels of %1 × %2 %3, from the file's %4 tags")
+                 .arg(numberText(size->x), numberText(size->y),
+                      size->unit == "um" ? "µm" : qText(size->unit), qText(size->origin))
+           : tr("The file gives no pixel size");
   return QStringList{loaded.name, summaryOf(loaded.source.image()), scale}.join('\n');
 }
 

@@ -28,10 +28,13 @@ StageList::StageList(Session& session, const Probe& probe)
   setVerticalScrollMode(ScrollPerPixel);
   setEditTriggers(DoubleClicked);
   setContextMenuPolicy(Qt::ActionsContextMenu);
-  connect(selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& current) {
-    if (!current.isValid() || model_->portAt(current.row()).stage == session_.comparison().selected().stage) return;
-    session_.comparison().select(model_->portAt(current.row()));
-  });
+  connect(selectionModel(), &QItemSelectionModel::currentChanged, this,
+          [this](const QModelIndex& current) {
+            if (!current.isValid() ||
+                model_->portAt(current.row()).stage == session_.comparison().selected().stage)
+              return;
+            session_.comparison().select(model_->portAt(current.row()));
+          });
   connect(&session.comparison(), &Comparison::selectionChanged, this, &StageList::followSelection);
   connect(model_, &StageModel::modelReset, this, &StageList::followSelection);
   connect(&session.document(), &Document::changed, this, &StageList::routeWires);
@@ -40,7 +43,9 @@ StageList::StageList(Session& session, const Probe& probe)
   followSelection();
 }
 
-QPointF StageList::dotOf(int row) const { return {1.0 * card_->gutter - kDotInset, QRectF(visualRect(model_->index(row))).center().y()}; }
+QPointF StageList::dotOf(int row) const {
+  return {1.0 * card_->gutter - kDotInset, QRectF(visualRect(model_->index(row))).center().y()};
+}
 
 void StageList::routeWires() {
   const Recipe& recipe = session_.recipe();
@@ -50,9 +55,13 @@ void StageList::routeWires() {
     for (const Port& input : recipe.stages[row - 1].inputs) {
       Wire wire{recipe.indexOf(input.stage) + 1, row, 0};
       // Wires from one stage may share a lane.
-      const auto crosses = [&](const Wire& other) { return other.lane == wire.lane && other.from != wire.from && other.to > wire.from; };
+      const auto crosses = [&](const Wire& other) {
+        return other.lane == wire.lane && other.from != wire.from && other.to > wire.from;
+      };
       wire.lane = wire.to - wire.from > 1 ? 1 : 0;
-      while (wire.lane > 0 && wire.lane < kMostLanes && std::any_of(wires_.begin(), wires_.end(), crosses)) ++wire.lane;
+      while (wire.lane > 0 && wire.lane < kMostLanes &&
+             std::any_of(wires_.begin(), wires_.end(), crosses))
+        ++wire.lane;
       lanes = std::max(lanes, wire.lane);
       wires_.push_back(wire);
     }
@@ -63,7 +72,8 @@ void StageList::routeWires() {
 
 void StageList::followSelection() {
   for (int row = 0; row < model_->rowCount(); ++row) {
-    if (model_->portAt(row).stage == session_.comparison().selected().stage) setCurrentIndex(model_->index(row));
+    if (model_->portAt(row).stage == session_.comparison().selected().stage)
+      setCurrentIndex(model_->index(row));
   }
 }
 
@@ -82,7 +92,8 @@ void StageList::paintEvent(QPaintEvent* event) {
     path.quadTo(x, from.y(), x, from.y() + kBend);
     path.lineTo(x, to.y() - kBend);
     path.quadTo(x, to.y(), to.x(), to.y());
-    painter.strokePath(path, QPen(wire.to == current ? theme.accent : withAlpha(theme.faint, 170), 1.6));
+    painter.strokePath(path,
+                       QPen(wire.to == current ? theme.accent : withAlpha(theme.faint, 170), 1.6));
   }
   for (int row = 0; row < model_->rowCount(); ++row) {
     painter.setPen(QPen(row == current ? theme.accent : theme.faint, 1.6));
@@ -95,7 +106,8 @@ void StageList::paintEvent(QPaintEvent* event) {
 void StageList::paintDrag(QPainter& painter, const Drag& drag, QPointF at) const {
   painter.setPen(QPen(Theme::current().warm, 2.5, Qt::SolidLine, Qt::RoundCap));
   const double y = visualRect(model_->index(gapAt(at) - 1)).bottom() + 1;
-  painter.drawLine(drag.wire ? QLineF(dotOf(drag.row), at) : QLineF(card_->gutter, y, viewport()->width() - 8, y));
+  painter.drawLine(drag.wire ? QLineF(dotOf(drag.row), at)
+                             : QLineF(card_->gutter, y, viewport()->width() - 8, y));
 }
 
 void StageList::mousePressEvent(QMouseEvent* event) {
@@ -104,12 +116,15 @@ void StageList::mousePressEvent(QMouseEvent* event) {
   QListView::mousePressEvent(event);
   if (row < 0 || event->button() != Qt::LeftButton) return;
   // Also when it is selected already, since a held view or another pane may show something else.
-  if (session_.comparison().selected().output == 0) session_.comparison().select(model_->portAt(row));
+  if (session_.comparison().selected().output == 0)
+    session_.comparison().select(model_->portAt(row));
   drag_ = {row, place.x() < card_->gutter, place};
 }
 
 void StageList::mouseMoveEvent(QMouseEvent* event) {
-  if (!drag_ || (!drag_->at && (event->position() - drag_->start).manhattanLength() < QApplication::startDragDistance())) return;
+  if (!drag_ || (!drag_->at && (event->position() - drag_->start).manhattanLength() <
+                                   QApplication::startDragDistance()))
+    return;
   if (drag_->row == 0 && !drag_->wire) return;
   drag_->at = event->position();
   scrollTo(indexAt(event->position().toPoint()));
@@ -134,13 +149,16 @@ void StageList::drop(const Drag& drag, QPointF place) {
     const int gap = gapAt(place);
     const std::string id = model_->portAt(drag.row).stage;
     if (gap == drag.row || gap == drag.row + 1) return;
-    return session_.document().edit(tr("Move Stage"), [&](Recipe& recipe) { moveStage(recipe, id, gap - (gap > drag.row ? 2 : 1)); });
+    return session_.document().edit(tr("Move Stage"), [&](Recipe& recipe) {
+      moveStage(recipe, id, gap - (gap > drag.row ? 2 : 1));
+    });
   }
   const int other = indexAt(place.toPoint()).row();
   if (other < 0 || other == drag.row) return;
   const Port from = model_->portAt(std::min(other, drag.row));
   const Port to = model_->portAt(std::max(other, drag.row));
-  session_.document().edit(tr("Rewire"), [&](Recipe& recipe) { rewire(recipe, to.stage, 0, from); });
+  session_.document().edit(tr("Rewire"),
+                           [&](Recipe& recipe) { rewire(recipe, to.stage, 0, from); });
 }
 
 }  // namespace limen::ui

@@ -6,7 +6,8 @@
 
 namespace limen::ui {
 
-/// The stages as cards, joined by wires. Drag a card to move it, or its dot to another card to rewire it.
+/// The stages as cards, joined by wires. Drag a card to move it, or its dot to another card to
+/// rewire it.
 class StageList : public QListView {
   Q_OBJECT
 

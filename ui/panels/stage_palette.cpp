@@ -17,7 +17,7 @@ StagePalette::StagePalette(Session& session) : session_(session), help_(plainLab
   found_->setAccessibleName(tr("Stages to add"));
   found_->setFocusPolicy(Qt::NoFocus);
   found_->setMouseTracking(true);
-  found_->setFixedHeight(5 * (fontMetrics().height() + 8));
+  found_->setFixedHeight(6 * (fontMetrics().height() + 6) + 4);
   help_->setWordWrap(true);
   help_->setAlignment(Qt::AlignTop);
   help_->setFixedHeight(4 * fontMetrics().lineSpacing());
@@ -29,7 +29,8 @@ StagePalette::StagePalette(Session& session) : session_(session), help_(plainLab
   connect(search_, &QLineEdit::textChanged, this, &StagePalette::fill);
   connect(search_, &QLineEdit::returnPressed, this, [this] { add(found_->currentItem()); });
   connect(found_, &QListWidget::itemClicked, this, &StagePalette::add);
-  connect(found_, &QListWidget::itemEntered, found_, qOverload<QListWidgetItem*>(&QListWidget::setCurrentItem));
+  connect(found_, &QListWidget::itemEntered, found_,
+          qOverload<QListWidgetItem*>(&QListWidget::setCurrentItem));
   connect(found_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
     help_->setText(item != nullptr ? item->whatsThis() : tr("No stage matches."));
   });
@@ -70,14 +71,19 @@ void StagePalette::fill() {
   std::multimap<int, QListWidgetItem*> ranked;
   for (const StageType* type : stageTypes()) {
     const std::optional<Port> input = inputFor(*type);
-    const bool named = (qText(type->title) + ' ' + qText(type->name)).contains(words, Qt::CaseInsensitive);
+    const bool named =
+        (qText(type->title) + ' ' + qText(type->name)).contains(words, Qt::CaseInsensitive);
     QString about = qText(type->help);
     for (const Parameter& parameter : type->parameters) about += ' ' + qText(parameter.accepted());
-    if (words.isEmpty() ? input != selected : !named && !about.contains(words, Qt::CaseInsensitive)) continue;
+    if (words.isEmpty() ? input != selected : !named && !about.contains(words, Qt::CaseInsensitive))
+      continue;
 
     auto* item = new QListWidgetItem(qText(type->title));
-    if (input && input != selected) item->setText(tr("%1, after %2").arg(item->text(), titleOf(session_.recipe(), *input)));
-    if (!input) item->setText(tr("%1: needs a %2").arg(item->text(), qText(nameOf(type->inputs.front().kinds.front()))));
+    if (input && input != selected)
+      item->setText(tr("%1, after %2").arg(item->text(), titleOf(session_.recipe(), *input)));
+    if (!input)
+      item->setText(tr("%1: needs a %2")
+                        .arg(item->text(), qText(nameOf(type->inputs.front().kinds.front()))));
     item->setFlags(input ? item->flags() : Qt::NoItemFlags);
     item->setData(Qt::UserRole, qText(type->name));
     item->setWhatsThis(qText(type->help));
@@ -95,7 +101,8 @@ void StagePalette::add(const QListWidgetItem* item) {
   if (!input) return;
   hide();
   std::string added;
-  session_.document().edit(tr("Add %1").arg(qText(type.title)), [&](Recipe& recipe) { added = addStage(recipe, type, *input); });
+  session_.document().edit(tr("Add %1").arg(qText(type.title)),
+                           [&](Recipe& recipe) { added = addStage(recipe, type, *input); });
   if (!added.empty()) session_.comparison().select({added});
 }
 

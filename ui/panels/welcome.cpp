@@ -1,8 +1,9 @@
 #include "ui/panels/welcome.hpp"
 
-#include <QDir>
 #include <QBoxLayout>
+#include <QDir>
 #include <QPushButton>
+#include <QStyle>
 
 #include "ui/panels/widgets.hpp"
 
@@ -20,10 +21,15 @@ Welcome::Welcome() {
     const QString name = QFileInfo(resource).baseName();
     button->setObjectName("sample-" + name);
     button->setText(name);
-    button->setIcon(QIcon(resource));
-    button->setIconSize({96, 72});
+    constexpr QSize kSize(96, 72);
+    const QPixmap filling = QPixmap(resource).scaled(2 * kSize, Qt::KeepAspectRatioByExpanding,
+                                                     Qt::SmoothTransformation);
+    button->setIcon(filling.copy(
+        QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, 2 * kSize, filling.rect())));
+    button->setIconSize(kSize);
     button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
-    connect(button, &QToolButton::clicked, this, [this, resource] { Q_EMIT sampleChosen(resource); });
+    connect(button, &QToolButton::clicked, this,
+            [this, resource] { Q_EMIT sampleChosen(resource); });
     samples->addWidget(button);
   }
   samples->addStretch();
@@ -32,7 +38,9 @@ Welcome::Welcome() {
   column->setSpacing(12);
   column->addStretch(3);
   column->addWidget(plainLabel(tr("Drop an image here"), "invitation"), 0, Qt::AlignHCenter);
-  column->addWidget(plainLabel(tr("Files, folders and stacks all work, and so does pasting."), "faint"), 0, Qt::AlignHCenter);
+  column->addWidget(
+      plainLabel(tr("Files, folders and stacks all work, and so does pasting."), "faint"), 0,
+      Qt::AlignHCenter);
   column->addWidget(open, 0, Qt::AlignHCenter);
   column->addSpacing(36);
   column->addWidget(plainLabel(tr("Or try a sample"), "faint"), 0, Qt::AlignHCenter);
@@ -42,7 +50,8 @@ Welcome::Welcome() {
 
 QStringList sampleResources() {
   QStringList paths;
-  for (const QFileInfo& file : QDir(":/samples").entryInfoList(QDir::Files, QDir::Name)) paths << file.filePath();
+  for (const QFileInfo& file : QDir(":/samples").entryInfoList(QDir::Files, QDir::Name))
+    paths << file.filePath();
   return paths;
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 class SteadyComboBox : public QComboBox {
  protected:
-  void wheelEvent(QWheelEvent* event) override { hasFocus() ? QComboBox::wheelEvent(event) : event->ignore(); }
+  void wheelEvent(QWheelEvent* event) override {
+    hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
+  }
 };
 
 }  // namespace
@@ -40,7 +42,8 @@ QComboBox* narrowComboBox(const QString& description) {
   return box;
 }
 
-void showPorts(QComboBox& box, const Recipe& recipe, const std::vector<Port>& ports, const Port& current) {
+void showPorts(QComboBox& box, const Recipe& recipe, const std::vector<Port>& ports,
+               const Port& current) {
   int row = 0;
   for (const Port& port : ports) {
     if (row == box.count()) box.addItem({});
@@ -51,8 +54,12 @@ void showPorts(QComboBox& box, const Recipe& recipe, const std::vector<Port>& po
   box.setCurrentIndex(box.findData(qText(recipe.nameOf(current))));
 }
 
-Port portIn(const QComboBox& box, const Recipe& recipe) { return recipe.portNamed(box.currentData().toString().toStdString()); }
+Port portIn(const QComboBox& box, const Recipe& recipe) {
+  return recipe.portNamed(box.currentData().toString().toStdString());
+}
 
-std::string typedNumber(const QString& text) { return text.trimmed().toLower().replace(QLocale().decimalPoint(), ".").toStdString(); }
+std::string typedNumber(const QString& text) {
+  return text.trimmed().toLower().replace(QLocale().decimalPoint(), ".").toStdString();
+}
 
 }  // namespace limen::ui

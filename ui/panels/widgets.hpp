@@ -19,7 +19,8 @@ QToolButton* iconButton(const QString& iconName, const QString& description);
 QComboBox* narrowComboBox(const QString& description);
 
 /// Lists the ports and picks `current`, without disturbing a list that is already right.
-void showPorts(QComboBox& box, const Recipe& recipe, const std::vector<Port>& ports, const Port& current);
+void showPorts(QComboBox& box, const Recipe& recipe, const std::vector<Port>& ports,
+               const Port& current);
 Port portIn(const QComboBox& box, const Recipe& recipe);
 
 /// What was typed, with the decimal point that the core expects.

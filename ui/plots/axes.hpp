@@ -16,8 +16,12 @@ struct Axes {
   QRectF area;
   Range values;
 
-  double xOf(double value) const { return area.left() + (value - values.low) / (values.high - values.low) * area.width(); }
-  double valueAt(double x) const { return values.low + (x - area.left()) / area.width() * (values.high - values.low); }
+  double xOf(double value) const {
+    return area.left() + (value - values.low) / (values.high - values.low) * area.width();
+  }
+  double valueAt(double x) const {
+    return values.low + (x - area.left()) / area.width() * (values.high - values.low);
+  }
   /// For a share of the height, from 0 at the bottom.
   double yOf(double share) const { return area.bottom() - share * area.height(); }
 

@@ -13,7 +13,8 @@
 
 namespace limen::ui {
 
-void writeFigure(const QString& path, QSize size, const std::function<void(QPainter&)>& paint, const std::string& recipeJson) {
+void writeFigure(const QString& path, QSize size, const std::function<void(QPainter&)>& paint,
+                 const std::string& recipeJson) {
   constexpr int kDotsPerInch = 96;
   const auto paintOn = [&](QPaintDevice& device) {
     QPainter painter(&device);
@@ -37,7 +38,10 @@ void writeFigure(const QString& path, QSize size, const std::function<void(QPain
     QPdfWriter pdf(&bytes);
     pdf.setCreator("Limen");
     pdf.setResolution(kDotsPerInch);
-    pdf.setPageLayout({QPageSize(QSizeF(size) / kDotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+    pdf.setPageLayout(
+        {QPageSize(QSizeF(size) / kDotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch),
+         QPageLayout::Portrait,
+         {}});
     paintOn(pdf);
   } else if (ending == "svg") {
     QSvgGenerator svg;
@@ -49,7 +53,8 @@ void writeFigure(const QString& path, QSize size, const std::function<void(QPain
     svg.setViewBox(QRect({}, size));
     paintOn(svg);
   } else {
-    throw UsageError("cannot write '" + path.toStdString() + "': end the name in .png, .pdf or .svg");
+    throw UsageError("cannot write '" + path.toStdString() +
+                     "': end the name in .png, .pdf or .svg");
   }
   writeAtomically(pathOf(path), bytes.data().toStdString());
 }

@@ -29,7 +29,8 @@ struct HistogramPlot {
   std::optional<Range> brush{};
 
   /// `figure(key)` gives the numbers that the subject's stage reported.
-  static HistogramPlot of(const Inspection& inspection, const std::function<double(std::string_view)>& figure);
+  static HistogramPlot of(const Inspection& inspection,
+                          const std::function<double(std::string_view)>& figure);
 
   Range wholeRange() const;
   Axes axes(const QRectF& box, const QFont& font) const;

@@ -7,6 +7,7 @@
 namespace limen::ui {
 
 /// One figure of every stage that can run and the histograms of its thresholds, labelled.
-void writeSheet(const QString& path, Engine& engine, const Source& source, const QString& sourceName, const Recipe& recipe);
+void writeSheet(const QString& path, Engine& engine, const Source& source,
+                const QString& sourceName, const Recipe& recipe);
 
 }  // namespace limen::ui

@@ -21,40 +21,52 @@ void outlined(QPainter& painter, Draw draw) {
 
 }  // namespace
 
-void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping, const Picture& picture, Backend& backend) {
+void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping,
+                     const Picture& picture, Backend& backend) {
   constexpr double kGridFrom = 12;
   const Value& value = picture.value();
   const int channels = value.image.channels;
   const Mapping pixels{mapping.corner, mapping.zoom * value.cell};
-  const QRect visible = QRectF(pixels.toSource(cell.clip.topLeft()), pixels.toSource(cell.clip.bottomRight())).toAlignedRect() &
-                        QRect(0, 0, value.image.width, value.image.height);
+  const QRect visible =
+      QRectF(pixels.toSource(cell.clip.topLeft()), pixels.toSource(cell.clip.bottomRight()))
+          .toAlignedRect() &
+      QRect(0, 0, value.image.width, value.image.height);
   if (pixels.zoom < kGridFrom || visible.isEmpty()) return;
 
-  const QRectF area = pixels.toWidget(Rect{visible.x(), visible.y(), visible.width(), visible.height()}) &
-                      mapping.toWidget(Rect{0, 0, picture.extent().width, picture.extent().height});
+  const QRectF area =
+      pixels.toWidget(Rect{visible.x(), visible.y(), visible.width(), visible.height()}) &
+      mapping.toWidget(Rect{0, 0, picture.extent().width, picture.extent().height});
   painter.setPen(QPen(QColor(128, 128, 128, 90), 0));
-  for (int x = 1; x < visible.width(); ++x) painter.drawLine(QLineF(area.topLeft(), area.bottomLeft()).translated(x * pixels.zoom, 0));
-  for (int y = 1; y < visible.height(); ++y) painter.drawLine(QLineF(area.topLeft(), area.topRight()).translated(0, y * pixels.zoom));
+  for (int x = 1; x < visible.width(); ++x)
+    painter.drawLine(QLineF(area.topLeft(), area.bottomLeft()).translated(x * pixels.zoom, 0));
+  for (int y = 1; y < visible.height(); ++y)
+    painter.drawLine(QLineF(area.topLeft(), area.topRight()).translated(0, y * pixels.zoom));
 
   const double valuesFrom = value.image.type == PixelType::U8 && channels == 1 ? 26 : 40;
   if (pixels.zoom < valuesFrom) return;
-  const std::vector<double> values = backend.sample({value.image, value.squared()}, {{visible.width(), visible.height()}, {1.0 * visible.x(), 1.0 * visible.y()}});
+  const std::vector<double> values =
+      backend.sample({value.image, value.squared()},
+                     {{visible.width(), visible.height()}, {1.0 * visible.x(), 1.0 * visible.y()}});
   QFont font = painter.font();
   font.setPixelSize(std::clamp(static_cast<int>(pixels.zoom / 4.4), 9, 13));
   painter.setFont(font);
   for (std::size_t first = 0; first < values.size(); first += channels) {
     QStringList lines;
-    for (int channel = 0; channel < channels; ++channel) lines << numberText(values[first + channel], 3);
+    for (int channel = 0; channel < channels; ++channel)
+      lines << numberText(values[first + channel], 3);
     const int index = static_cast<int>(first) / channels;
-    const QRectF box = pixels.toWidget(Rect{visible.x() + index % visible.width(), visible.y() + index / visible.width(), 1, 1});
+    const QRectF box = pixels.toWidget(
+        Rect{visible.x() + index % visible.width(), visible.y() + index / visible.width(), 1, 1});
     const QString text = lines.join('\n');
-    painter.fillRect(painter.boundingRect(box, Qt::AlignCenter, text).adjusted(-2, 0, 2, 0), QColor(0, 0, 0, 110));
+    painter.fillRect(painter.boundingRect(box, Qt::AlignCenter, text).adjusted(-2, 0, 2, 0),
+                     QColor(0, 0, 0, 110));
     painter.setPen(Qt::white);
     painter.drawText(box, Qt::AlignCenter, text);
   }
 }
 
-void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks, std::optional<Rect> tile, bool withCursor) {
+void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks,
+               std::optional<Rect> tile, bool withCursor) {
   painter.setRenderHint(QPainter::Antialiasing);
   outlined(painter, [&] {
     if (marks.region) painter.drawRect(mapping.toWidget(*marks.region));
@@ -64,14 +76,17 @@ void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks, st
       painter.drawEllipse(mapping.toWidget(marks.line->p1()), 3, 3);
     }
     if (!marks.cursor || !withCursor) return;
-    const QPointF centre = mapping.toWidget(Rect{marks.cursor->x(), marks.cursor->y(), 1, 1}).center();
+    const QPointF centre =
+        mapping.toWidget(Rect{marks.cursor->x(), marks.cursor->y(), 1, 1}).center();
     const double gap = std::max(mapping.zoom / 2, 3.0);
-    for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)}) painter.drawLine(centre + way * gap, centre + way * (gap + 7));
+    for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
+      painter.drawLine(centre + way * gap, centre + way * (gap + 7));
   });
   painter.setRenderHint(QPainter::Antialiasing, false);
 }
 
-void drawScaleBar(QPainter& painter, const QRectF& visible, double zoom, const PixelSize& pixelSize) {
+void drawScaleBar(QPainter& painter, const QRectF& visible, double zoom,
+                  const PixelSize& pixelSize) {
   double length = roundStep(60 * pixelSize.x / zoom);
   const double width = length / pixelSize.x * zoom;
   QString unit = qText(pixelSize.unit);
@@ -80,12 +95,14 @@ void drawScaleBar(QPainter& painter, const QRectF& visible, double zoom, const P
     length /= std::pow(1000, thousands);
     unit = QStringList{"nm", "µm", "mm", "m"}[thousands + 1];
   }
-  const QRectF plate(visible.left() + 8, visible.bottom() - 18 - painter.fontMetrics().height(), width + 16, painter.fontMetrics().height() + 10);
+  const QRectF plate(visible.left() + 8, visible.bottom() - 18 - painter.fontMetrics().height(),
+                     width + 16, painter.fontMetrics().height() + 10);
   if (!visible.contains(plate)) return;
   painter.fillRect(plate, kShade);
   painter.fillRect(QRectF(plate.left() + 8, plate.bottom() - 7, width, 3), Qt::white);
   painter.setPen(Qt::white);
-  painter.drawText(plate.adjusted(0, 1, 0, 0), Qt::AlignHCenter | Qt::AlignTop, numberText(length) + ' ' + unit);
+  painter.drawText(plate.adjusted(0, 1, 0, 0), Qt::AlignHCenter | Qt::AlignTop,
+                   numberText(length) + ' ' + unit);
 }
 
 void drawWipeHandle(QPainter& painter, const QRectF& leftClip) {

@@ -30,7 +30,8 @@ struct SharedTexture {
 
 class InteropSurface : public QOpenGLWidget {
  public:
-  InteropSurface(SurfaceClient client, QWidget* parent) : QOpenGLWidget(parent), client_(std::move(client)) {}
+  InteropSurface(SurfaceClient client, QWidget* parent)
+      : QOpenGLWidget(parent), client_(std::move(client)) {}
   InteropSurface(const InteropSurface&) = delete;
   InteropSurface& operator=(const InteropSurface&) = delete;
 
@@ -41,7 +42,8 @@ class InteropSurface : public QOpenGLWidget {
 
  protected:
   void initializeGL() override {
-    contextGoing_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
+    contextGoing_ =
+        connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
     blitter_.create();
     blitter_.setRedBlueSwizzle(true);
   }
@@ -66,7 +68,8 @@ class InteropSurface : public QOpenGLWidget {
 
  private:
   void draw(const Image& frame) {
-    if (!shared_ || Size{shared_->texture.width(), shared_->texture.height()} != frame.size()) shared_.emplace(frame.size());
+    if (!shared_ || Size{shared_->texture.width(), shared_->texture.height()} != frame.size())
+      shared_.emplace(frame.size());
     shared_->link->fill(frame);
     blitter_.bind();
     blitter_.blit(shared_->texture.textureId(), QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
@@ -88,11 +91,15 @@ class InteropSurface : public QOpenGLWidget {
 
 }  // namespace
 
-QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent) { return new InteropSurface(std::move(client), parent); }
+QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent) {
+  return new InteropSurface(std::move(client), parent);
+}
 
 std::optional<QString> whyNoInterop() {
   const QString noOpenGl = QGuiApplication::translate("Viewer", "this display has no OpenGL");
-  if (QStringList{"offscreen", "minimal", "vnc", "linuxfb"}.contains(QGuiApplication::platformName())) return noOpenGl;
+  if (QStringList{"offscreen", "minimal", "vnc", "linuxfb"}.contains(
+          QGuiApplication::platformName()))
+    return noOpenGl;
   QOffscreenSurface surface;
   surface.create();
   QOpenGLContext context;

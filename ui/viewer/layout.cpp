@@ -6,7 +6,9 @@ int bestColumns(int count, Size extent, QSizeF room, double titleHeight) {
   int best = count;
   double bestZoom = 0;
   for (int columns = count; columns >= 1; --columns) {
-    const double zoom = std::min(room.width() / columns / extent.width, (room.height() / ceilDiv(count, columns) - titleHeight) / extent.height);
+    const double zoom =
+        std::min(room.width() / columns / extent.width,
+                 (room.height() / ceilDiv(count, columns) - titleHeight) / extent.height);
     // Fewer columns must be clearly better, since side by side is what people expect.
     if (zoom <= bestZoom * (count == 2 ? 1.6 : 1.05)) continue;
     best = columns;
@@ -15,7 +17,8 @@ int bestColumns(int count, Size extent, QSizeF room, double titleHeight) {
   return best;
 }
 
-std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room, double titleHeight, double wipe, bool second) {
+std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room,
+                         double titleHeight, double wipe, bool second) {
   constexpr double kGap = 4;
   const auto cellIn = [&](int item, const QRectF& box) {
     const QRectF inner = QRectF(box.toRect()).adjusted(kGap, 0, -kGap, -kGap);
@@ -25,7 +28,8 @@ std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room
   const int count = static_cast<int>(showing.items.size());
   if (count == 0) return {};
   if (showing.mode == Mode::Flicker) return {cellIn(second ? 1 : 0, room)};
-  if (showing.mode == Mode::Difference || showing.mode == Mode::Overlay) return {cellIn(showing.items[1].picture ? 0 : 1, room)};
+  if (showing.mode == Mode::Difference || showing.mode == Mode::Overlay)
+    return {cellIn(showing.items[1].picture ? 0 : 1, room)};
   if (showing.mode == Mode::Wipe) {
     Cell left = cellIn(0, room);
     Cell right = cellIn(1, room);
@@ -40,7 +44,9 @@ std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room
   std::vector<Cell> cells;
   for (int item = 0; item < count; ++item) {
     const int row = item / columns;
-    cells.push_back(cellIn(item, {room.topLeft() + QPointF(item % columns * each.width(), row * each.height()), each}));
+    cells.push_back(cellIn(
+        item,
+        {room.topLeft() + QPointF(item % columns * each.width(), row * each.height()), each}));
   }
   return cells;
 }

@@ -20,6 +20,7 @@ struct Cell {
 int bestColumns(int count, Size extent, QSizeF room, double titleHeight);
 
 /// `wipe` is the divider's place from 0 to 1. `second` is the phase of a flicker.
-std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room, double titleHeight, double wipe, bool second);
+std::vector<Cell> layOut(const Showing& showing, Size extent, const QRectF& room,
+                         double titleHeight, double wipe, bool second);
 
 }  // namespace limen::ui

@@ -5,15 +5,21 @@
 namespace limen::ui {
 namespace {
 
-QPoint pixelAt(QPointF source) { return {static_cast<int>(std::floor(source.x())), static_cast<int>(std::floor(source.y()))}; }
+QPoint pixelAt(QPointF source) {
+  return {static_cast<int>(std::floor(source.x())), static_cast<int>(std::floor(source.y()))};
+}
 
 QPoint nearestPixel(QPointF source, Size extent) {
-  return pixelAt({std::clamp(source.x(), 0.0, extent.width - 1.0), std::clamp(source.y(), 0.0, extent.height - 1.0)});
+  return pixelAt({std::clamp(source.x(), 0.0, extent.width - 1.0),
+                  std::clamp(source.y(), 0.0, extent.height - 1.0)});
 }
 
 }  // namespace
 
-Pointer::Pointer(Viewer& viewer, Session& session) : QObject(&viewer), viewer_(viewer), session_(session) { viewer.installEventFilter(this); }
+Pointer::Pointer(Viewer& viewer, Session& session)
+    : QObject(&viewer), viewer_(viewer), session_(session) {
+  viewer.installEventFilter(this);
+}
 
 bool Pointer::eventFilter(QObject* /*watched*/, QEvent* event) {
   switch (event->type()) {
@@ -30,7 +36,8 @@ bool Pointer::eventFilter(QObject* /*watched*/, QEvent* event) {
     }
     case QEvent::NativeGesture: {
       const auto& gesture = *static_cast<QNativeGestureEvent*>(event);
-      if (gesture.gestureType() == Qt::ZoomNativeGesture) zoomBy(1 + gesture.value(), gesture.position());
+      if (gesture.gestureType() == Qt::ZoomNativeGesture)
+        zoomBy(1 + gesture.value(), gesture.position());
       return true;
     }
     default: return false;
@@ -39,7 +46,9 @@ bool Pointer::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 Pointer::Gesture Pointer::gestureAt(const Cell& cell, QPointF place) const {
   constexpr double kGrip = 8;
-  if (session_.showing().mode == Mode::Wipe && std::abs(place.x() - viewer_.cells().front().clip.right()) < kGrip) return Gesture::Wipe;
+  if (session_.showing().mode == Mode::Wipe &&
+      std::abs(place.x() - viewer_.cells().front().clip.right()) < kGrip)
+    return Gesture::Wipe;
   if (cell.title.contains(place)) return Gesture::Title;
   if (tool_ == Tool::Pan) return Gesture::Pan;
   return tool_ == Tool::Line ? Gesture::Line : Gesture::Region;
@@ -49,7 +58,8 @@ void Pointer::press(const QMouseEvent& event) {
   const QPointF place = event.position();
   const auto cell = viewer_.cellNear(place);
   if (!cell || event.button() == Qt::RightButton) return;
-  press_ = {event.button() == Qt::LeftButton ? gestureAt(*cell, place) : Gesture::Pan, *cell, place, viewer_.mappingOf(*cell).toSource(place)};
+  press_ = {event.button() == Qt::LeftButton ? gestureAt(*cell, place) : Gesture::Pan, *cell, place,
+            viewer_.mappingOf(*cell).toSource(place)};
 }
 
 void Pointer::move(QPointF place) {
@@ -61,12 +71,15 @@ void Pointer::move(QPointF place) {
   if (cell->clip.contains(place)) marks.cursor = pixelAt(viewer_.mappingOf(*cell).toSource(place));
   session_.setMarks(marks);
 
-  constexpr std::array kCursors{Qt::ArrowCursor, Qt::SplitHCursor, Qt::CrossCursor, Qt::CrossCursor, Qt::OpenHandCursor};
-  viewer_.setCursor(kCursors.at(static_cast<std::size_t>(press_ ? press_->gesture : gestureAt(*cell, place))));
+  constexpr std::array kCursors{Qt::ArrowCursor, Qt::SplitHCursor, Qt::CrossCursor, Qt::CrossCursor,
+                                Qt::OpenHandCursor};
+  viewer_.setCursor(
+      kCursors.at(static_cast<std::size_t>(press_ ? press_->gesture : gestureAt(*cell, place))));
 }
 
 void Pointer::drag(Press& press, QPointF place, Marks& marks) {
-  press.moved = press.moved || (place - press.place).manhattanLength() >= QApplication::startDragDistance() / 2.0;
+  press.moved = press.moved ||
+                (place - press.place).manhattanLength() >= QApplication::startDragDistance() / 2.0;
   if (!press.moved) return;
   const Mapping mapping = viewer_.mappingOf(press.cell);
   const QPoint from = nearestPixel(press.source, viewer_.extent());
@@ -99,8 +112,10 @@ void Pointer::release() {
   session_.setMarks(marks);
   // The pictures can lag behind the comparison for a moment.
   Comparison& comparison = session_.comparison();
-  const bool current = session_.showing().mode == comparison.mode() && press->cell.item < static_cast<int>(comparison.shots().size());
-  if (current && (press->gesture == Gesture::Pan || press->gesture == Gesture::Title)) comparison.pick(press->cell.item);
+  const bool current = session_.showing().mode == comparison.mode() &&
+                       press->cell.item < static_cast<int>(comparison.shots().size());
+  if (current && (press->gesture == Gesture::Pan || press->gesture == Gesture::Title))
+    comparison.pick(press->cell.item);
 }
 
 void Pointer::zoomBy(double factor, QPointF place) {

@@ -7,14 +7,18 @@ namespace {
 
 class RasterSurface : public QWidget {
  public:
-  RasterSurface(SurfaceClient client, QWidget* parent) : QWidget(parent), client_(std::move(client)) { setAttribute(Qt::WA_OpaquePaintEvent); }
+  RasterSurface(SurfaceClient client, QWidget* parent)
+      : QWidget(parent), client_(std::move(client)) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+  }
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     bool drawn = false;
     client_.withFrame(size() * devicePixelRatioF(), [&](const Image& frame, Backend& backend) {
-      painter.drawImage(QRectF(QPointF(), QSizeF(frame.width, frame.height) / devicePixelRatioF()), qImageOf(backend.download(frame)));
+      painter.drawImage(QRectF(QPointF(), QSizeF(frame.width, frame.height) / devicePixelRatioF()),
+                        qImageOf(backend.download(frame)));
       drawn = true;
     });
     if (!drawn) painter.fillRect(rect(), Theme::current().canvas);
@@ -27,6 +31,8 @@ class RasterSurface : public QWidget {
 
 }  // namespace
 
-QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent) { return new RasterSurface(std::move(client), parent); }
+QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent) {
+  return new RasterSurface(std::move(client), parent);
+}
 
 }  // namespace limen::ui

@@ -37,16 +37,20 @@ Viewer::Viewer(Session& session) : session_(session) {
 }
 
 std::vector<Cell> Viewer::cells() const {
-  std::vector<Cell> all = layOut(session_.showing(), extent_, QRectF(rect()).adjusted(4, 0, -4, -4), fontMetrics().height() + 10, wipe_, second_);
+  std::vector<Cell> all = layOut(session_.showing(), extent_, QRectF(rect()).adjusted(4, 0, -4, -4),
+                                 fontMetrics().height() + 10, wipe_, second_);
   // A title sits on its image's upper edge, wherever that is.
-  for (Cell& cell : all) cell.title.translate(0, std::max(mappingOf(cell).corner.y() - cell.viewport.top(), 0.0));
+  for (Cell& cell : all)
+    cell.title.translate(0, std::max(mappingOf(cell).corner.y() - cell.viewport.top(), 0.0));
   return all;
 }
 
 std::optional<Cell> Viewer::cellNear(QPointF place) const {
   const std::vector<Cell> all = cells();
   if (all.empty()) return std::nullopt;
-  const auto under = std::find_if(all.begin(), all.end(), [&](const Cell& cell) { return cell.clip.contains(place) || cell.title.contains(place); });
+  const auto under = std::find_if(all.begin(), all.end(), [&](const Cell& cell) {
+    return cell.clip.contains(place) || cell.title.contains(place);
+  });
   return under == all.end() ? all.front() : *under;
 }
 
@@ -91,19 +95,23 @@ void Viewer::changeEvent(QEvent* event) {
 
 void Viewer::chooseSurface(std::optional<QString> knownObstacle) {
   const bool gpu = session_.usesGpu();
-  const std::optional<QString> obstacle = knownObstacle || !gpu ? std::move(knownObstacle) : ui::whyNoInterop();
+  const std::optional<QString> obstacle =
+      knownObstacle || !gpu ? std::move(knownObstacle) : ui::whyNoInterop();
   interop_ = gpu && !obstacle;
   whyNoInterop_ = obstacle.value_or("");
-  const SurfaceClient client{
-      [this](QSize size, const auto& use) {
-        session_.withResults([&](Backend& backend) {
-          if (frame_.size() != Size{size.width(), size.height()}) frame_ = backend.compose(scene(size, backend));
-          backend.finish();
-          use(frame_, backend);
-        });
-      },
-      [this](QPainter& painter) { annotate(painter); },
-      [this](const QString& reason) { QTimer::singleShot(0, this, [this, reason] { chooseSurface(reason); }); }};
+  const SurfaceClient client{[this](QSize size, const auto& use) {
+                               session_.withResults([&](Backend& backend) {
+                                 if (frame_.size() != Size{size.width(), size.height()})
+                                   frame_ = backend.compose(scene(size, backend));
+                                 backend.finish();
+                                 use(frame_, backend);
+                               });
+                             },
+                             [this](QPainter& painter) { annotate(painter); },
+                             [this](const QString& reason) {
+                               QTimer::singleShot(0, this,
+                                                  [this, reason] { chooseSurface(reason); });
+                             }};
   frame_ = {};
   delete surface_;
   surface_ = interop_ ? makeInteropSurface(client, this) : makeRasterSurface(client, this);
@@ -135,10 +143,13 @@ Scene Viewer::scene(QSize size, Backend& backend) const {
   for (const Cell& cell : cells()) {
     if (showing.pictureOf(cell.item) == nullptr) continue;
     const Mapping mapping = mappingOf(cell);
-    const Placement placement{std::round(mapping.corner.x() * ratio), std::round(mapping.corner.y() * ratio), mapping.zoom * ratio};
-    const QRect clip = QRectF(cell.clip.topLeft() * ratio, cell.clip.size() * ratio).toRect() & QRect({}, size);
+    const Placement placement{std::round(mapping.corner.x() * ratio),
+                              std::round(mapping.corner.y() * ratio), mapping.zoom * ratio};
+    const QRect clip =
+        QRectF(cell.clip.topLeft() * ratio, cell.clip.size() * ratio).toRect() & QRect({}, size);
     const Display display = session_.comparison().displayOf(showing.items[cell.item].shot.port);
-    Pane& pane = result.panes.emplace_back(showing.paneOf(cell.item, backend, {clip.x(), clip.y(), clip.width(), clip.height()}, placement, display));
+    Pane& pane = result.panes.emplace_back(showing.paneOf(
+        cell.item, backend, {clip.x(), clip.y(), clip.width(), clip.height()}, placement, display));
     const auto& inspection = session_.inspection();
     if (brush_ && inspection && inspection->picture->extent() == extent_) {
       inspection->picture->mark(backend, pane, placement, *brush_, kBrushColour);
@@ -160,13 +171,18 @@ void Viewer::annotate(QPainter& painter) {
     if (const Picture* picture = showing.pictureOf(cell.item)) {
       const auto& pixelSize = session_.album().loaded().info.pixelSize;
       if (pixelSize && &cell == &all.front()) {
-        drawScaleBar(painter, cell.clip & mapping.toWidget(Rect{0, 0, extent_.width, extent_.height}), mapping.zoom, *pixelSize);
+        drawScaleBar(painter,
+                     cell.clip & mapping.toWidget(Rect{0, 0, extent_.width, extent_.height}),
+                     mapping.zoom, *pixelSize);
       }
-      session_.withResults([&](Backend& backend) { drawPixelDetail(painter, cell, mapping, *picture, backend); });
-      drawMarks(painter, mapping, session_.marks(), session_.hoveredTile(), all.size() > 1 && !cell.viewport.contains(pointer));
+      session_.withResults(
+          [&](Backend& backend) { drawPixelDetail(painter, cell, mapping, *picture, backend); });
+      drawMarks(painter, mapping, session_.marks(), session_.hoveredTile(),
+                all.size() > 1 && !cell.viewport.contains(pointer));
     } else {
       painter.setPen(Theme::current().warm);
-      painter.drawText(cell.clip.adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, showing.items[cell.item].problem);
+      painter.drawText(cell.clip.adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                       showing.items[cell.item].problem);
     }
     painter.restore();
   }
@@ -180,8 +196,12 @@ QString Viewer::titleOf(const Cell& cell) const {
   QString title = titleAt(cell.item);
   if (showing.mode == Mode::Overlay) title = tr("%1 on %2").arg(titleAt(1), titleAt(0));
   if (showing.difference) {
-    const QString count = showing.differing == 1 ? tr("1 pixel differs") : tr("%1 pixels differ").arg(QLocale().toString(qulonglong{showing.differing}));
-    title = tr("%1 and %2: %3").arg(titleAt(0), titleAt(1), showing.differing == 0 ? tr("identical") : count);
+    const QString count =
+        showing.differing == 1
+            ? tr("1 pixel differs")
+            : tr("%1 pixels differ").arg(QLocale().toString(qulonglong{showing.differing}));
+    title = tr("%1 and %2: %3")
+                .arg(titleAt(0), titleAt(1), showing.differing == 0 ? tr("identical") : count);
   }
   return title;
 }
@@ -189,12 +209,17 @@ QString Viewer::titleOf(const Cell& cell) const {
 void Viewer::drawTitle(QPainter& painter, const Cell& cell) const {
   const Showing& showing = session_.showing();
   const Comparison& comparison = session_.comparison();
-  bool active = (showing.mode == Mode::SideBySide || showing.mode == Mode::Wipe) && cell.item == comparison.activePane();
-  if (showing.mode == Mode::Grid) active = showing.items[cell.item].shot.port.stage == comparison.selected().stage;
-  if (showing.mode == Mode::Sweep) active = *showing.items[cell.item].shot.recipe == session_.recipe();
+  bool active = (showing.mode == Mode::SideBySide || showing.mode == Mode::Wipe) &&
+                cell.item == comparison.activePane();
+  if (showing.mode == Mode::Grid)
+    active = showing.items[cell.item].shot.port.stage == comparison.selected().stage;
+  if (showing.mode == Mode::Sweep)
+    active = *showing.items[cell.item].shot.recipe == session_.recipe();
 
   painter.setPen(active ? Theme::current().accent : Theme::current().faint);
-  painter.drawText(cell.title, Qt::AlignCenter, fontMetrics().elidedText(titleOf(cell), Qt::ElideMiddle, static_cast<int>(cell.title.width())));
+  painter.drawText(cell.title, Qt::AlignCenter,
+                   fontMetrics().elidedText(titleOf(cell), Qt::ElideMiddle,
+                                            static_cast<int>(cell.title.width())));
 }
 
 }  // namespace limen::ui

@@ -21,7 +21,9 @@ class Viewer : public QWidget {
   std::optional<Cell> cellNear(QPointF place) const;
   QString titleOf(const Cell& cell) const;
   Size extent() const { return extent_; }
-  Mapping mappingOf(const Cell& cell) const { return camera_.mapping(extent_, cell.viewport, devicePixelRatioF()); }
+  Mapping mappingOf(const Cell& cell) const {
+    return camera_.mapping(extent_, cell.viewport, devicePixelRatioF());
+  }
 
   /// Device pixels for each source pixel.
   double zoom() const;

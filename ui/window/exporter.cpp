@@ -40,53 +40,73 @@ struct Exporter::Job {
     carried.results = {portName()};
     const Provenance provenance{image.info.pixelSize, toJson(carried)};
     Backend& backend = engine.backend();
-    if (form == Form::Data) return Output::of(showing.pictureOf(0)->value(), backend, preferred, provenance);
+    if (form == Form::Data)
+      return Output::of(showing.pictureOf(0)->value(), backend, preferred, provenance);
     const Size size = showing.extent;
-    const Image colours = backend.compose({size, kOpaque, {showing.paneOf(0, backend, {0, 0, size.width, size.height}, {}, display)}});
+    const Image colours = backend.compose(
+        {size,
+         kOpaque,
+         {showing.paneOf(0, backend, {0, 0, size.width, size.height}, {}, display)}});
     return {rgbOf(backend.download(colours)), preferred, provenance};
   }
 };
 
-Exporter::Exporter(Session& session, Viewer& viewer, const HistogramView& histogram, QWidget* window)
+Exporter::Exporter(Session& session, Viewer& viewer, const HistogramView& histogram,
+                   QWidget* window)
     : QObject(window), session_(session), viewer_(viewer), histogram_(histogram), window_(window) {}
 
 Shot Exporter::shotOnShow() const {
   const Comparison& comparison = session_.comparison();
-  if (comparison.mode() != Mode::Grid && comparison.mode() != Mode::Sweep) return comparison.shots().at(comparison.activePane());
+  if (comparison.mode() != Mode::Grid && comparison.mode() != Mode::Sweep)
+    return comparison.shots().at(comparison.activePane());
   return {std::make_shared<const Recipe>(session_.recipe()), comparison.selected(), {}};
 }
 
 Exporter::Job Exporter::jobFor(const Shot& shot, Form form) const {
-  return {session_.album().loaded(), Mode::Single, {shot}, form, session_.comparison().displayOf(shot.port)};
+  return {session_.album().loaded(),
+          Mode::Single,
+          {shot},
+          form,
+          session_.comparison().displayOf(shot.port)};
 }
 
 bool Exporter::wouldReplaceAnImage(const QString& path) const {
   const QString shown = session_.album().loaded().path;
-  if (shown.isEmpty() || !QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(shown)) return false;
-  Q_EMIT session_.failed(tr("That would replace the image that the result comes from. Choose another name."));
+  if (shown.isEmpty() || !QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(shown))
+    return false;
+  Q_EMIT session_.failed(
+      tr("That would replace the image that the result comes from. Choose another name."));
   return true;
 }
 
 void Exporter::exportStage(Form form) {
   Job job = jobFor(shotOnShow(), form);
   const Comparison& comparison = session_.comparison();
-  if (form == Form::AsShown && (comparison.mode() == Mode::Overlay || comparison.mode() == Mode::Difference)) {
+  if (form == Form::AsShown &&
+      (comparison.mode() == Mode::Overlay || comparison.mode() == Mode::Difference)) {
     job.mode = comparison.mode();
     job.shots = comparison.shots();
     job.display = comparison.displayOf(job.shots.front().port);
   }
   QStringList endings{"png", "tif"};
   for (const Showing::Item& item : session_.showing().items) {
-    if (form == Form::Data && item.picture && item.shot.port == job.shots.back().port && formatFor(item.picture->value(), OutputFormat::Png) != OutputFormat::Png) endings = {"tif"};
+    if (form == Form::Data && item.picture && item.shot.port == job.shots.back().port &&
+        formatFor(item.picture->value(), OutputFormat::Png) != OutputFormat::Png)
+      endings = {"tif"};
   }
-  const QString path = askWhereToSave(window_, tr("Export Stage"), job.image.stem + '.' + qText(job.portName()), endings);
+  const QString path = askWhereToSave(window_, tr("Export Stage"),
+                                      job.image.stem + '.' + qText(job.portName()), endings);
   if (path.isEmpty() || wouldReplaceAnImage(path)) return;
   session_.runErrand([job, path](Engine& engine) {
     const QString ending = QFileInfo(path).suffix().toLower();
-    const Output output = job.compute(engine, ending == "png" ? OutputFormat::Png : OutputFormat::Tiff);
+    const Output output =
+        job.compute(engine, ending == "png" ? OutputFormat::Png : OutputFormat::Tiff);
     if (output.format == OutputFormat::Tiff && ending != "tif" && ending != "tiff") {
-      throw UsageError((ending == "png" ? tr("PNG cannot hold this stage's numbers. End the name in .tif, or export it as shown")
-                                        : tr("Limen exports PNG and TIFF. End the name in .png or .tif")).toStdString());
+      throw UsageError((ending == "png"
+                            ? tr("PNG cannot hold this stage's numbers. End the name in .tif, or "
+                                 "export it as shown")
+                            : tr("Limen exports PNG and TIFF. End the name in .png or .tif"))
+                           .toStdString());
     }
     output.write(pathOf(path));
     return tr("Exported %1").arg(path);
@@ -119,7 +139,9 @@ void Exporter::exportAllStages(Form form) {
 }
 
 void Exporter::exportHistogram() {
-  const QString path = askWhereToSave(window_, tr("Export Histogram"), session_.album().loaded().stem + ".histogram", {"csv", "svg", "pdf", "png"});
+  const QString path =
+      askWhereToSave(window_, tr("Export Histogram"), session_.album().loaded().stem + ".histogram",
+                     {"csv", "svg", "pdf", "png"});
   const std::optional<HistogramPlot> plot = histogram_.plot();
   if (path.isEmpty() || !plot || wouldReplaceAnImage(path)) return;
   try {
@@ -127,7 +149,12 @@ void Exporter::exportHistogram() {
     if (path.endsWith(".csv", Qt::CaseInsensitive)) {
       writeAtomically(pathOf(path), plot->distribution.csv());
     } else {
-      writeFigure(path, kSize, [&](QPainter& painter) { plot->paint(painter, QRectF({}, kSize).adjusted(16, 16, -16, -16), Theme::light()); }, toJson(session_.recipe()));
+      writeFigure(
+          path, kSize,
+          [&](QPainter& painter) {
+            plot->paint(painter, QRectF({}, kSize).adjusted(16, 16, -16, -16), Theme::light());
+          },
+          toJson(session_.recipe()));
     }
     Q_EMIT session_.told(tr("Exported %1").arg(path));
   } catch (const std::exception&) {
@@ -137,7 +164,8 @@ void Exporter::exportHistogram() {
 
 void Exporter::exportSheet() {
   const Loaded image = session_.album().loaded();
-  const QString path = askWhereToSave(window_, tr("Export Sheet"), image.stem + ".sheet", {"png", "pdf", "svg"});
+  const QString path =
+      askWhereToSave(window_, tr("Export Sheet"), image.stem + ".sheet", {"png", "pdf", "svg"});
   if (path.isEmpty() || wouldReplaceAnImage(path)) return;
   session_.runErrand([image, path, recipe = session_.recipe()](Engine& engine) {
     writeSheet(path, engine, image.source, image.name, recipe);
@@ -158,7 +186,8 @@ void Exporter::dragViewOut() {
   if (!dragged_) dragged_.emplace();
   const QString path = dragged_->filePath(session_.album().loaded().stem + ".view.png");
   try {
-    Output{imageOf(view.toImage()), OutputFormat::Png, {{}, toJson(session_.recipe())}}.write(pathOf(path));
+    Output{imageOf(view.toImage()), OutputFormat::Png, {{}, toJson(session_.recipe())}}.write(
+        pathOf(path));
     mime->setUrls({QUrl::fromLocalFile(path)});
   } catch (const FileError& error) {
     Q_EMIT session_.failed(sentence(error.what()));

@@ -10,7 +10,8 @@ constexpr const char* kLastFolder = "lastFolder";
 
 class RememberingDialog : public QFileDialog {
  public:
-  RememberingDialog(QWidget* parent, const QString& title) : QFileDialog(parent, title, QSettings().value(kLastFolder).toString()) {}
+  RememberingDialog(QWidget* parent, const QString& title)
+      : QFileDialog(parent, title, QSettings().value(kLastFolder).toString()) {}
 
   QStringList ask() {
     if (exec() != Accepted) return {};
@@ -34,14 +35,18 @@ QString askForFolder(QWidget* parent, const QString& title) {
   return dialog.ask().value(0);
 }
 
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& stem, const QStringList& endings) {
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& stem,
+                       const QStringList& endings) {
   RememberingDialog dialog(parent, title);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   QStringList filters;
-  for (const QString& ending : endings) filters << QString("%1 (*.%2)").arg(ending == "limen" ? "Limen" : ending.toUpper(), ending);
+  for (const QString& ending : endings)
+    filters << QString("%1 (*.%2)").arg(ending == "limen" ? "Limen" : ending.toUpper(), ending);
   dialog.setNameFilters(filters);
   dialog.setDefaultSuffix(endings.front());
-  QObject::connect(&dialog, &QFileDialog::filterSelected, [&](const QString& filter) { dialog.setDefaultSuffix(endings.value(filters.indexOf(filter))); });
+  QObject::connect(&dialog, &QFileDialog::filterSelected, [&](const QString& filter) {
+    dialog.setDefaultSuffix(endings.value(filters.indexOf(filter)));
+  });
   dialog.selectFile(stem + '.' + endings.front());
   return dialog.ask().value(0);
 }

@@ -11,6 +11,7 @@ QStringList askForFiles(QWidget* parent, const QString& title, const QStringList
 QString askForFolder(QWidget* parent, const QString& title);
 
 /// `endings` are such as "png". A name without one gets the chosen one.
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& stem, const QStringList& endings);
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& stem,
+                       const QStringList& endings);
 
 }  // namespace limen::ui

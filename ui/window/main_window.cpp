@@ -18,7 +18,8 @@ namespace limen::ui {
 namespace {
 
 /// The widget at index `stretching` takes the room that is left.
-QWidget* stacked(QBoxLayout::Direction direction, std::initializer_list<QWidget*> widgets, int stretching, QMargins margins = {}) {
+QWidget* stacked(QBoxLayout::Direction direction, std::initializer_list<QWidget*> widgets,
+                 int stretching, QMargins margins = {}) {
   auto* box = new QWidget;
   auto* layout = new QBoxLayout(direction, box);
   layout->setContentsMargins(margins);
@@ -42,8 +43,10 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
   setStatusBar(new StatusLine(session_, probe_, parts_.viewer));
   addMenus(*this, parts_);
 
-  connect(&parts_.pointer, &Pointer::draggedOut, &parts_.exporter, &Exporter::dragViewOut, Qt::QueuedConnection);
-  connect(&session_, &Session::failed, this, [this](const QString& message) { parts_.alerts.say(message); });
+  connect(&parts_.pointer, &Pointer::draggedOut, &parts_.exporter, &Exporter::dragViewOut,
+          Qt::QueuedConnection);
+  connect(&session_, &Session::failed, this,
+          [this](const QString& message) { parts_.alerts.say(message); });
   // A message is about what was tried last, so it goes when something else succeeds.
   connect(&session_.document(), &Document::changed, &parts_.alerts, &QWidget::hide);
   connect(&session_.album(), &Album::currentChanged, &parts_.alerts, &QWidget::hide);
@@ -51,12 +54,14 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
   connect(&session_, &Session::told, this, &MainWindow::followSession);
   connect(&session_.album(), &Album::loadedChanged, this, &MainWindow::followSession);
   connect(&session_.album(), &Album::currentChanged, this, &MainWindow::followSession);
-  connect(&session_.document().history(), &QUndoStack::indexChanged, this, &MainWindow::followSession);
+  connect(&session_.document().history(), &QUndoStack::indexChanged, this,
+          &MainWindow::followSession);
   followSession();
   restoreLayout();
   if (recovery_.findLostWork()) {
     parts_.offers.say(tr("Limen did not close properly, and has kept your unsaved recipe."),
-                      {{tr("Restore"), [this] { recovery_.restore(); }}, {tr("Discard"), [this] { recovery_.discard(); }}});
+                      {{tr("Restore"), [this] { recovery_.restore(); }},
+                       {tr("Discard"), [this] { recovery_.discard(); }}});
   }
 }
 
@@ -69,12 +74,17 @@ MainWindow::~MainWindow() {
 QWidget* MainWindow::makeWorkspace() {
   auto* add = new QPushButton(icon("plus"), tr("Add Stage"));
   add->setObjectName("add-stage");
-  connect(add, &QPushButton::clicked, this, [this] { parts_.palette.isVisible() ? parts_.palette.hide() : parts_.palette.open(); });
-  QWidget* bar = stacked(QBoxLayout::LeftToRight, {new PaneBar(session_), &parts_.display}, 0, {8, 6, 8, 6});
+  connect(add, &QPushButton::clicked, this,
+          [this] { parts_.palette.isVisible() ? parts_.palette.hide() : parts_.palette.open(); });
+  QWidget* bar =
+      stacked(QBoxLayout::LeftToRight, {new PaneBar(session_), &parts_.display}, 0, {8, 6, 8, 6});
   inspector_->addWidget(&parts_.form);
   inspector_->addWidget(&parts_.histogram);
-  columns_->addWidget(stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
-  columns_->addWidget(stacked(QBoxLayout::TopToBottom, {bar, &parts_.viewer, new ProfileView(session_), new Filmstrip(session_.album())}, 1));
+  columns_->addWidget(
+      stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
+  columns_->addWidget(stacked(
+      QBoxLayout::TopToBottom,
+      {bar, &parts_.viewer, new ProfileView(session_), new Filmstrip(session_.album())}, 1));
   columns_->addWidget(inspector_);
   columns_->widget(0)->setMinimumWidth(210);
   inspector_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 34);
@@ -91,7 +101,10 @@ void MainWindow::followSession() {
     pages_->setCurrentIndex(page);
     parts_.viewer.setFocus();
   }
-  QStringList title{(document.path().isEmpty() ? qText(document.recipe().name) : QFileInfo(document.path()).fileName()) + "[*]", tr("Limen Studio")};
+  QStringList title{(document.path().isEmpty() ? qText(document.recipe().name)
+                                               : QFileInfo(document.path()).fileName()) +
+                        "[*]",
+                    tr("Limen Studio")};
   if (!image.name.isEmpty()) title.prepend(image.name);
   setWindowTitle(title.join(" — "));
   setWindowModified(document.modified());
@@ -101,8 +114,10 @@ void MainWindow::restoreLayout() {
   const QSettings settings;
   resize(1280, 720);
   restoreGeometry(settings.value("geometry").toByteArray());
-  if (!columns_->restoreState(settings.value("columns").toByteArray())) columns_->setSizes({270, 700, 310});
-  if (!inspector_->restoreState(settings.value("inspector").toByteArray())) inspector_->setSizes({330, 290});
+  if (!columns_->restoreState(settings.value("columns").toByteArray()))
+    columns_->setSizes({270, 700, 310});
+  if (!inspector_->restoreState(settings.value("inspector").toByteArray()))
+    inspector_->setSizes({330, 290});
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

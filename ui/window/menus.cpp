@@ -23,7 +23,12 @@ class Menus : public QObject {
   Q_DECLARE_TR_FUNCTIONS(Menus)
 
  public:
-  Menus(QMainWindow& window, const Parts& parts) : QObject(&window), window_(window), parts_(parts), session_(parts.session), tools_(*window.addToolBar(tr("Tools"))) {
+  Menus(QMainWindow& window, const Parts& parts)
+      : QObject(&window),
+        window_(window),
+        parts_(parts),
+        session_(parts.session),
+        tools_(*window.addToolBar(tr("Tools"))) {
     tools_.setMovable(false);
     tools_.setIconSize({18, 18});
     tools_.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -36,7 +41,9 @@ class Menus : public QObject {
     fillView(*bar.addMenu(tr("&View")));
     fillExport(*bar.addMenu(tr("E&xport")));
     add(*bar.addMenu(tr("&Help")), "about", tr("&About Limen"), tr("F1"), [this] {
-      QMessageBox::about(&window_, tr("About Limen"), tr("Limen %1\nExact edges and thresholds.\n\nComputing on: %2").arg(QApplication::applicationVersion(), session_.processor()));
+      QMessageBox::about(&window_, tr("About Limen"),
+                         tr("Limen %1\nExact edges and thresholds.\n\nComputing on: %2")
+                             .arg(QApplication::applicationVersion(), session_.processor()));
     });
     connect(&session_.comparison(), &Comparison::selectionChanged, this, [this] { refresh(); });
     connect(&session_.album(), &Album::loadedChanged, this, [this] { refresh(); });
@@ -47,11 +54,14 @@ class Menus : public QObject {
  private:
   using Condition = std::function<bool()>;
 
-  QAction* add(QMenu& menu, const QString& name, const QString& text, const QKeySequence& keys, const std::function<void()>& act, const Condition& enabled = {}) {
+  QAction* add(QMenu& menu, const QString& name, const QString& text, const QKeySequence& keys,
+               const std::function<void()>& act, const Condition& enabled = {}) {
     QAction* action = menu.addAction(text);
     action->setObjectName(name);
     action->setShortcut(keys);
-    action->setToolTip(keys.isEmpty() ? action->iconText() : tr("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    action->setToolTip(keys.isEmpty() ? action->iconText()
+                                      : tr("%1 (%2)").arg(action->iconText(),
+                                                          keys.toString(QKeySequence::NativeText)));
     connect(action, &QAction::triggered, this, [this, act] {
       act();
       refresh();
@@ -73,7 +83,9 @@ class Menus : public QObject {
     action->setIconText(word);
     action->setPriority(word.isEmpty() ? QAction::LowPriority : QAction::NormalPriority);
     tools_.addAction(action);
-    if (action->menu() != nullptr) qobject_cast<QToolButton*>(tools_.widgetForAction(action))->setPopupMode(QToolButton::InstantPopup);
+    if (action->menu() != nullptr)
+      qobject_cast<QToolButton*>(tools_.widgetForAction(action))
+          ->setPopupMode(QToolButton::InstantPopup);
   }
 
   void addToolSpace() {
@@ -86,7 +98,8 @@ class Menus : public QObject {
     for (const auto& update : updates_) update();
   }
 
-  void editSelected(const QString& description, const std::function<void(Recipe&, const std::string&)>& change) {
+  void editSelected(const QString& description,
+                    const std::function<void(Recipe&, const std::string&)>& change) {
     const std::string id = session_.comparison().selected().stage;
     session_.document().edit(description, [&](Recipe& recipe) { change(recipe, id); });
   }
@@ -94,72 +107,106 @@ class Menus : public QObject {
   void fillFile(QMenu& menu) {
     Opener& opener = parts_.opener;
     Album& album = session_.album();
-    addTool(add(menu, "open", tr("&Open Images…"), QKeySequence::Open, [&] { opener.browseImages(); }), "open", tr("Open"));
+    addTool(
+        add(menu, "open", tr("&Open Images…"), QKeySequence::Open, [&] { opener.browseImages(); }),
+        "open", tr("Open"));
     add(menu, "open-folder", tr("Open &Folder…"), tr("Ctrl+Shift+O"), [&, this] {
-      if (const QString folder = askForFolder(&window_, tr("Open Folder")); !folder.isEmpty()) opener.open({folder});
+      if (const QString folder = askForFolder(&window_, tr("Open Folder")); !folder.isEmpty())
+        opener.open({folder});
     });
     QMenu* recent = menu.addMenu(tr("Open &Recent"));
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [recent, &opener] {
       recent->clear();
-      for (const QString& path : Opener::recent()) recent->addAction(QString(path).replace("&", "&&"), &opener, [&opener, path] { opener.open({path}); });
+      for (const QString& path : Opener::recent())
+        recent->addAction(QString(path).replace("&", "&&"), &opener,
+                          [&opener, path] { opener.open({path}); });
       if (recent->isEmpty()) recent->addAction(tr("Nothing yet"))->setEnabled(false);
     });
     QMenu* samples = menu.addMenu(tr("Open &Sample"));
-    for (const QString& resource : sampleResources()) samples->addAction(QFileInfo(resource).baseName(), &opener, [&opener, resource] { opener.openSample(resource); });
+    for (const QString& resource : sampleResources())
+      samples->addAction(QFileInfo(resource).baseName(), &opener,
+                         [&opener, resource] { opener.openSample(resource); });
     menu.addSeparator();
-    add(menu, "next", tr("&Next Image"), tr("Ctrl+PgDown"), [&] { album.show(album.current() + 1); }, hasImage_);
-    add(menu, "previous", tr("&Previous Image"), tr("Ctrl+PgUp"), [&] { album.show(album.current() - 1); }, hasImage_);
-    add(menu, "close-image", tr("&Close Image"), tr("Ctrl+W"), [&] { album.closeCurrent(); }, hasImage_);
+    add(
+        menu, "next", tr("&Next Image"), tr("Ctrl+PgDown"),
+        [&] { album.show(album.current() + 1); }, hasImage_);
+    add(
+        menu, "previous", tr("&Previous Image"), tr("Ctrl+PgUp"),
+        [&] { album.show(album.current() - 1); }, hasImage_);
+    add(
+        menu, "close-image", tr("&Close Image"), tr("Ctrl+W"), [&] { album.closeCurrent(); },
+        hasImage_);
     menu.addSeparator();
     add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), [this] { window_.close(); });
   }
 
   void fillEdit(QMenu& menu) {
     const QUndoStack& history = session_.document().history();
-    for (const auto& [action, name, keys] : {std::tuple(history.createUndoAction(this), "undo", QList<QKeySequence>{tr("Ctrl+Z")}),
-                                             {history.createRedoAction(this), "redo", {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}}}) {
+    for (const auto& [action, name, keys] :
+         {std::tuple(history.createUndoAction(this), "undo", QList<QKeySequence>{tr("Ctrl+Z")}),
+          {history.createRedoAction(this), "redo", {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}}}) {
       action->setObjectName(name);
       action->setShortcuts(keys);
       menu.addAction(action);
       addTool(action, name);
     }
     menu.addSeparator();
-    add(menu, "copy", tr("&Copy View"), QKeySequence::Copy, [this] { parts_.exporter.copyView(); }, hasImage_);
+    add(
+        menu, "copy", tr("&Copy View"), QKeySequence::Copy, [this] { parts_.exporter.copyView(); },
+        hasImage_);
     add(menu, "paste", tr("&Paste Image"), QKeySequence::Paste, [this] {
       if (const QMimeData* data = QApplication::clipboard()->mimeData()) parts_.opener.take(*data);
     });
     menu.addSeparator();
-    add(menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage_);
+    add(
+        menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage_);
     fillStageActions(menu);
   }
 
   void fillStageActions(QMenu& menu) {
     Comparison& comparison = session_.comparison();
-    const Condition onStage = [&, this] { return hasImage_() && comparison.selectedStage() != nullptr; };
-    const auto forStage = [&](const char* name, const QString& text, const QString& keys, const std::function<void()>& act) {
+    const Condition onStage = [&, this] {
+      return hasImage_() && comparison.selectedStage() != nullptr;
+    };
+    const auto forStage = [&](const char* name, const QString& text, const QString& keys,
+                              const std::function<void()>& act) {
       QAction* action = add(menu, name, text, keys, act, onStage);
       parts_.stages.addAction(action);
       return action;
     };
-    checkedWhile(forStage("bypass", tr("&Bypass Stage"), tr("B"), [this] {
-      editSelected(tr("Bypass"), [](Recipe& recipe, const std::string& id) { recipe.stage(id).bypassed = !recipe.stage(id).bypassed; });
-    }), [&] { return comparison.selectedStage() != nullptr && comparison.selectedStage()->bypassed; });
+    checkedWhile(forStage("bypass", tr("&Bypass Stage"), tr("B"),
+                          [this] {
+                            editSelected(tr("Bypass"), [](Recipe& recipe, const std::string& id) {
+                              recipe.stage(id).bypassed = !recipe.stage(id).bypassed;
+                            });
+                          }),
+                 [&] {
+                   return comparison.selectedStage() != nullptr &&
+                          comparison.selectedStage()->bypassed;
+                 });
     forStage("duplicate", tr("D&uplicate Stage"), tr("Ctrl+D"), [&, this] {
       std::string copy;
-      editSelected(tr("Duplicate"), [&](Recipe& recipe, const std::string& id) { copy = duplicateStage(recipe, id); });
+      editSelected(tr("Duplicate"), [&](Recipe& recipe, const std::string& id) {
+        copy = duplicateStage(recipe, id);
+      });
       if (!copy.empty()) comparison.select({copy});
     });
-    forStage("rename", tr("Re&name Stage"), tr("F2"), [this] { parts_.stages.edit(parts_.stages.currentIndex()); });
-    for (const auto& [name, text, keys, step] : {std::tuple("move-up", tr("Move Stage Up"), tr("Alt+Up"), -1), {"move-down", tr("Move Stage Down"), tr("Alt+Down"), 1}}) {
+    forStage("rename", tr("Re&name Stage"), tr("F2"),
+             [this] { parts_.stages.edit(parts_.stages.currentIndex()); });
+    for (const auto& [name, text, keys, step] :
+         {std::tuple("move-up", tr("Move Stage Up"), tr("Alt+Up"), -1),
+          {"move-down", tr("Move Stage Down"), tr("Alt+Down"), 1}}) {
       forStage(name, text, keys, [this, by = step] {
         editSelected(tr("Move Stage"), [by](Recipe& recipe, const std::string& id) {
           const int index = recipe.indexOf(id) + by;
-          if (index >= 0 && index < static_cast<int>(recipe.stages.size())) moveStage(recipe, id, index);
+          if (index >= 0 && index < static_cast<int>(recipe.stages.size()))
+            moveStage(recipe, id, index);
         });
       });
     }
-    forStage("delete", tr("&Delete Stage"), tr("Del"), [this] { editSelected(tr("Delete Stage"), removeStage); });
+    forStage("delete", tr("&Delete Stage"), tr("Del"),
+             [this] { editSelected(tr("Delete Stage"), removeStage); });
   }
 
   void fillRecipe(QMenu& menu) {
@@ -167,13 +214,15 @@ class Menus : public QObject {
     menu.setToolTipsVisible(true);
     int number = 0;
     for (const BuiltinRecipe& recipe : builtinRecipes()) {
-      add(menu, "recipe-" + qText(recipe.name), qText(recipe.name), tr("Alt+%1").arg(++number), [&] { opener.useRecipe(builtinRecipe(recipe.name)); })
+      add(menu, "recipe-" + qText(recipe.name), qText(recipe.name), tr("Alt+%1").arg(++number),
+          [&] { opener.useRecipe(builtinRecipe(recipe.name)); })
           ->setToolTip(qText(recipe.summary));
     }
     menu.addSeparator();
     add(menu, "open-recipe", tr("&Open Recipe…"), tr("Ctrl+R"), [&] { opener.browseRecipes(); });
     add(menu, "save", tr("&Save Recipe"), QKeySequence::Save, [&] { opener.saveRecipe(false); });
-    add(menu, "save-as", tr("Save Recipe &As…"), tr("Ctrl+Shift+S"), [&] { opener.saveRecipe(true); });
+    add(menu, "save-as", tr("Save Recipe &As…"), tr("Ctrl+Shift+S"),
+        [&] { opener.saveRecipe(true); });
     addMenuTool(menu, "recipe", tr("Recipe"));
   }
 
@@ -187,62 +236,120 @@ class Menus : public QObject {
     Comparison& comparison = session_.comparison();
     addToolSpace();
     int number = 0;
-    for (const auto& [name, text, each] : {std::tuple("single", tr("Single"), Mode::Single), {"side-by-side", tr("Side by Side"), Mode::SideBySide},
-                                           {"wipe", tr("Wipe"), Mode::Wipe}, {"flicker", tr("Flicker"), Mode::Flicker},
-                                           {"difference", tr("Difference"), Mode::Difference}, {"overlay", tr("Overlay"), Mode::Overlay}, {"grid", tr("Grid"), Mode::Grid}}) {
-      QAction* action = add(menu, name, text, QString::number(++number), [&, mode = each] { comparison.setMode(mode); }, hasImage_);
-      addTool(checkedWhile(action, [&, mode = each] { return comparison.mode() == mode; }), name, text);
+    for (const auto& [name, text, each] : {std::tuple("single", tr("Single"), Mode::Single),
+                                           {"side-by-side", tr("Side by Side"), Mode::SideBySide},
+                                           {"wipe", tr("Wipe"), Mode::Wipe},
+                                           {"flicker", tr("Flicker"), Mode::Flicker},
+                                           {"difference", tr("Difference"), Mode::Difference},
+                                           {"overlay", tr("Overlay"), Mode::Overlay},
+                                           {"grid", tr("Grid"), Mode::Grid}}) {
+      QAction* action = add(
+          menu, name, text, QString::number(++number),
+          [&, mode = each] { comparison.setMode(mode); }, hasImage_);
+      addTool(checkedWhile(action, [&, mode = each] { return comparison.mode() == mode; }), name,
+              text);
     }
     addToolSpace();
     menu.addSeparator();
     const Condition sideBySide = [&] { return comparison.mode() == Mode::SideBySide; };
-    add(menu, "more-panes", tr("&More Panes"), tr("]"), [&] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) + 1); }, sideBySide);
-    add(menu, "fewer-panes", tr("Fe&wer Panes"), tr("["), [&] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) - 1); }, sideBySide);
+    add(
+        menu, "more-panes", tr("&More Panes"), tr("]"),
+        [&] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) + 1); },
+        sideBySide);
+    add(
+        menu, "fewer-panes", tr("Fe&wer Panes"), tr("["),
+        [&] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) - 1); },
+        sideBySide);
     menu.addSeparator();
-    addTool(checkedWhile(add(menu, "pin", tr("&Pin Result as A"), tr("P"), [&] { comparison.pinned() ? comparison.unpin() : comparison.pin(); }, hasImage_),
-                         [&] { return comparison.pinned().has_value(); }), "pin");
-    addTool(checkedWhile(add(menu, "hold", tr("&Hold View While Selecting Stages"), tr("H"), [&] { comparison.holdView(!comparison.viewHeld()); }, hasImage_),
-                         [&] { return comparison.viewHeld(); }), "hold");
-    add(menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage_);
+    addTool(checkedWhile(add(
+                             menu, "pin", tr("&Pin Result as A"), tr("P"),
+                             [&] { comparison.pinned() ? comparison.unpin() : comparison.pin(); },
+                             hasImage_),
+                         [&] { return comparison.pinned().has_value(); }),
+            "pin");
+    addTool(checkedWhile(add(
+                             menu, "hold", tr("&Hold View While Selecting Stages"), tr("H"),
+                             [&] { comparison.holdView(!comparison.viewHeld()); }, hasImage_),
+                         [&] { return comparison.viewHeld(); }),
+            "hold");
+    add(
+        menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage_);
   }
 
   void fillView(QMenu& menu) {
     Viewer& viewer = parts_.viewer;
-    add(menu, "zoom-in", tr("Zoom &In"), tr("+"), [&] { viewer.setZoom(viewer.zoom() * 2); }, hasImage_)->setShortcuts({tr("+"), tr("="), tr("Ctrl++")});
-    add(menu, "zoom-out", tr("Zoom &Out"), tr("-"), [&] { viewer.setZoom(viewer.zoom() / 2); }, hasImage_)->setShortcuts({tr("-"), tr("Ctrl+-")});
-    add(menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage_);
-    add(menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage_);
+    add(
+        menu, "zoom-in", tr("Zoom &In"), tr("+"), [&] { viewer.setZoom(viewer.zoom() * 2); },
+        hasImage_)
+        ->setShortcuts({tr("+"), tr("="), tr("Ctrl++")});
+    add(
+        menu, "zoom-out", tr("Zoom &Out"), tr("-"), [&] { viewer.setZoom(viewer.zoom() / 2); },
+        hasImage_)
+        ->setShortcuts({tr("-"), tr("Ctrl+-")});
+    add(
+        menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage_);
+    add(
+        menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage_);
     menu.addSeparator();
     Pointer& pointer = parts_.pointer;
-    for (const auto& [name, text, keys, each] : {std::tuple("line", tr("Draw a &Line Profile"), tr("L"), Tool::Line), {"region", tr("Draw a &Rectangle for the Histogram"), tr("R"), Tool::Region}}) {
-      QAction* action = add(menu, name, text, keys, [&, tool = each] { pointer.setTool(pointer.tool() == tool ? Tool::Pan : tool); }, hasImage_);
+    for (const auto& [name, text, keys, each] :
+         {std::tuple("line", tr("Draw a &Line Profile"), tr("L"), Tool::Line),
+          {"region", tr("Draw a &Rectangle for the Histogram"), tr("R"), Tool::Region}}) {
+      QAction* action = add(
+          menu, name, text, keys,
+          [&, tool = each] { pointer.setTool(pointer.tool() == tool ? Tool::Pan : tool); },
+          hasImage_);
       addTool(checkedWhile(action, [&, tool = each] { return pointer.tool() == tool; }), name);
     }
     menu.addSeparator();
-    add(menu, "stretch", tr("Stretch &Contrast"), tr("C"), [this] { parts_.display.toggleStretch(); }, hasImage_);
-    add(menu, "log", tr("Switch the Histogram's Lo&g Scale"), tr("G"), [this] { parts_.histogram.toggleLogarithmic(); }, hasImage_);
-    add(menu, "auto", tr("Make the Histogram's Levels A&utomatic"), tr("U"), [this] { parts_.histogram.returnToAutomatic(); }, hasImage_);
+    add(
+        menu, "stretch", tr("Stretch &Contrast"), tr("C"),
+        [this] { parts_.display.toggleStretch(); }, hasImage_);
+    add(
+        menu, "log", tr("Switch the Histogram's Lo&g Scale"), tr("G"),
+        [this] { parts_.histogram.toggleLogarithmic(); }, hasImage_);
+    add(
+        menu, "auto", tr("Make the Histogram's Levels A&utomatic"), tr("U"),
+        [this] { parts_.histogram.returnToAutomatic(); }, hasImage_);
     menu.addSeparator();
-    checkedWhile(add(menu, "dark", tr("&Dark Theme"), tr("Ctrl+T"), [] {
-      QSettings().setValue(kDarkTheme, !Theme::current().dark);
-      restoreTheme();
-    }), [] { return Theme::current().dark; });
-    checkedWhile(add(menu, "gpu", tr("Compute on the G&PU"), tr("Ctrl+G"), [this] {
-      session_.useGpu(!session_.usesGpu());
-      if (!session_.whyNotGpu().isEmpty()) Q_EMIT session_.failed(tr("The GPU cannot be used: %1.").arg(session_.whyNotGpu()));
-    }), [this] { return session_.usesGpu(); });
+    checkedWhile(add(menu, "dark", tr("&Dark Theme"), tr("Ctrl+T"),
+                     [] {
+                       QSettings().setValue(kDarkTheme, !Theme::current().dark);
+                       restoreTheme();
+                     }),
+                 [] { return Theme::current().dark; });
+    checkedWhile(
+        add(menu, "gpu", tr("Compute on the G&PU"), tr("Ctrl+G"),
+            [this] {
+              session_.useGpu(!session_.usesGpu());
+              if (!session_.whyNotGpu().isEmpty())
+                Q_EMIT session_.failed(tr("The GPU cannot be used: %1.").arg(session_.whyNotGpu()));
+            }),
+        [this] { return session_.usesGpu(); });
   }
 
   void fillExport(QMenu& menu) {
     using Form = Exporter::Form;
     Exporter& exporter = parts_.exporter;
-    add(menu, "export", tr("&Stage as Data…"), tr("Ctrl+E"), [&] { exporter.exportStage(Form::Data); }, hasImage_);
-    add(menu, "export-shown", tr("Stage as Sho&wn…"), tr("Ctrl+Shift+E"), [&] { exporter.exportStage(Form::AsShown); }, hasImage_);
-    add(menu, "export-all", tr("&All Stages as Data…"), tr("Ctrl+Alt+E"), [&] { exporter.exportAllStages(Form::Data); }, hasImage_);
-    add(menu, "export-all-shown", tr("A&ll Stages as Shown…"), tr("Ctrl+Alt+Shift+E"), [&] { exporter.exportAllStages(Form::AsShown); }, hasImage_);
+    add(
+        menu, "export", tr("&Stage as Data…"), tr("Ctrl+E"),
+        [&] { exporter.exportStage(Form::Data); }, hasImage_);
+    add(
+        menu, "export-shown", tr("Stage as Sho&wn…"), tr("Ctrl+Shift+E"),
+        [&] { exporter.exportStage(Form::AsShown); }, hasImage_);
+    add(
+        menu, "export-all", tr("&All Stages as Data…"), tr("Ctrl+Alt+E"),
+        [&] { exporter.exportAllStages(Form::Data); }, hasImage_);
+    add(
+        menu, "export-all-shown", tr("A&ll Stages as Shown…"), tr("Ctrl+Alt+Shift+E"),
+        [&] { exporter.exportAllStages(Form::AsShown); }, hasImage_);
     menu.addSeparator();
-    add(menu, "export-histogram", tr("&Histogram…"), tr("Ctrl+H"), [&] { exporter.exportHistogram(); }, hasImage_);
-    add(menu, "export-sheet", tr("Sh&eet of All Stages…"), tr("Ctrl+P"), [&] { exporter.exportSheet(); }, hasImage_);
+    add(
+        menu, "export-histogram", tr("&Histogram…"), tr("Ctrl+H"),
+        [&] { exporter.exportHistogram(); }, hasImage_);
+    add(
+        menu, "export-sheet", tr("Sh&eet of All Stages…"), tr("Ctrl+P"),
+        [&] { exporter.exportSheet(); }, hasImage_);
     addMenuTool(menu, "export", tr("Export"));
   }
 
@@ -250,7 +357,9 @@ class Menus : public QObject {
   const Parts& parts_;
   Session& session_;
   QToolBar& tools_;
-  Condition hasImage_ = [this] { return static_cast<bool>(session_.album().loaded().source.image()); };
+  Condition hasImage_ = [this] {
+    return static_cast<bool>(session_.album().loaded().source.image());
+  };
   std::vector<std::function<void()>> updates_;
 };
 

@@ -28,10 +28,12 @@ bool isRecipeFile(const QString& path) { return path.endsWith(".limen", Qt::Case
 
 }  // namespace
 
-Opener::Opener(Session& session, Banner& offers, QWidget* window) : QObject(window), session_(session), offers_(offers), window_(window) {
+Opener::Opener(Session& session, Banner& offers, QWidget* window)
+    : QObject(window), session_(session), offers_(offers), window_(window) {
   connect(&session.album(), &Album::opened, this, &Opener::remember);
   connect(&session.album(), &Album::recipeFound, this, [this](const QString& path) {
-    offers_.say(tr("%1 carries the recipe that made it.").arg(QFileInfo(path).fileName()), {{tr("Restore Recipe"), [this, path] { openRecipe(path); }}});
+    offers_.say(tr("%1 carries the recipe that made it.").arg(QFileInfo(path).fileName()),
+                {{tr("Restore Recipe"), [this, path] { openRecipe(path); }}});
   });
 }
 
@@ -41,26 +43,34 @@ void Opener::open(const QStringList& paths) {
   if (!images.isEmpty()) session_.album().add(images);
 }
 
-bool Opener::canTake(const QMimeData& data) { return data.hasImage() || !localFilesIn(data).isEmpty(); }
+bool Opener::canTake(const QMimeData& data) {
+  return data.hasImage() || !localFilesIn(data).isEmpty();
+}
 
 void Opener::take(const QMimeData& data) {
   // A file has the depth and calibration that its preview lacks.
   if (const QStringList files = localFilesIn(data); !files.isEmpty()) return open(files);
   const auto pixels = data.imageData().value<QImage>();
   if (!pixels.isNull()) return session_.album().add(pixels, tr("Pasted image"));
-  Q_EMIT session_.failed(tr("That is neither an image nor a file. Copy one of those and try again."));
+  Q_EMIT session_.failed(
+      tr("That is neither an image nor a file. Copy one of those and try again."));
 }
 
-void Opener::openSample(const QString& resource) { session_.album().add(QImage(resource), QFileInfo(resource).fileName()); }
+void Opener::openSample(const QString& resource) {
+  session_.album().add(QImage(resource), QFileInfo(resource).fileName());
+}
 
 void Opener::browseImages() {
   QStringList patterns;
   for (const std::string_view extension : imageExtensions()) patterns << '*' + qText(extension);
-  open(askForFiles(window_, tr("Open Images"), {tr("Images (%1)").arg(patterns.join(' ')), tr("All files (*)")}));
+  open(askForFiles(window_, tr("Open Images"),
+                   {tr("Images (%1)").arg(patterns.join(' ')), tr("All files (*)")}));
 }
 
 void Opener::browseRecipes() {
-  const QStringList paths = askForFiles(window_, tr("Open Recipe"), {tr("Recipes (*.limen)"), tr("Images that Limen wrote (*.png *.tif *.tiff)")});
+  const QStringList paths =
+      askForFiles(window_, tr("Open Recipe"),
+                  {tr("Recipes (*.limen)"), tr("Images that Limen wrote (*.png *.tif *.tiff)")});
   if (!paths.isEmpty()) openRecipe(paths.front());
 }
 
@@ -69,7 +79,10 @@ void Opener::useRecipe(const Recipe& recipe, const QString& path) {
   const bool hadChanges = document.modified();
   document.replace(recipe, path);
   if (!hadChanges) return;
-  offers_.say(tr("The recipe before this one had unsaved changes."), {{tr("Go Back to It"), [&document, before = document.history().index() - 1] { document.history().setIndex(before); }}});
+  offers_.say(tr("The recipe before this one had unsaved changes."),
+              {{tr("Go Back to It"), [&document, before = document.history().index() - 1] {
+                  document.history().setIndex(before);
+                }}});
 }
 
 void Opener::openRecipe(const QString& path) {
@@ -95,10 +108,14 @@ void Opener::remember(const QString& path) {
 bool Opener::saveRecipe(bool askForName) {
   Document& document = session_.document();
   QString path = document.path();
-  if (askForName || path.isEmpty()) path = askWhereToSave(window_, tr("Save Recipe"), path.isEmpty() ? tr("recipe") : QFileInfo(path).completeBaseName(), {"limen"});
+  if (askForName || path.isEmpty())
+    path = askWhereToSave(window_, tr("Save Recipe"),
+                          path.isEmpty() ? tr("recipe") : QFileInfo(path).completeBaseName(),
+                          {"limen"});
   if (path.isEmpty()) return false;
   try {
-    if (!isRecipeFile(path)) throw FileError(tr("A recipe's name must end in .limen").toStdString());
+    if (!isRecipeFile(path))
+      throw FileError(tr("A recipe's name must end in .limen").toStdString());
     document.save(path);
   } catch (const FileError& error) {
     Q_EMIT session_.failed(sentence(error.what()));
@@ -111,8 +128,9 @@ bool Opener::saveRecipe(bool askForName) {
 
 bool Opener::mayClose() {
   if (!session_.document().modified()) return true;
-  const auto answer = QMessageBox::question(window_, tr("Limen Studio"), tr("Save the changes to the recipe?"),
-                                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  const auto answer = QMessageBox::question(
+      window_, tr("Limen Studio"), tr("Save the changes to the recipe?"),
+      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && saveRecipe(false));
 }
 

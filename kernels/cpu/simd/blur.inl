@@ -23,9 +23,11 @@ HWY_INLINE Vec<float> weighAlong(const float* weights, Radius radius, const floa
 /// The total for a 16-bit pixel needs 48 bits. Its upper and lower parts each fit a lane, and the
 /// lower is what remains of the wrapped sum.
 template <class Radius>
-HWY_INLINE Vec<std::uint32_t> weighAlong(const std::uint32_t* weights, Radius radius, const std::uint32_t* sums) {
+HWY_INLINE Vec<std::uint32_t> weighAlong(const std::uint32_t* weights, Radius radius,
+                                         const std::uint32_t* sums) {
   const auto wrapped = weigh(weights, radius, [&](int i) HWY_ATTR { return load(sums + i); });
-  const auto upper = weigh(weights, radius, [&](int i) HWY_ATTR { return hn::ShiftRight<16>(load(sums + i)); });
+  const auto upper =
+      weigh(weights, radius, [&](int i) HWY_ATTR { return hn::ShiftRight<16>(load(sums + i)); });
   const auto lower = wrapped - hn::ShiftLeft<16>(upper);
   return hn::ShiftRight<16>(upper + hn::ShiftRight<16>(lower) + splat(1U << 15));
 }
@@ -33,7 +35,8 @@ HWY_INLINE Vec<std::uint32_t> weighAlong(const std::uint32_t* weights, Radius ra
 /// For 8-bit pixels, each pair of sums serves an even and an odd pixel. The products are signed,
 /// so the sums are moved down by 2^15 and the totals start that much higher.
 template <class Radius>
-HWY_INLINE Vec<std::uint16_t> weighAlong(const std::uint16_t* weights, Radius radius, const std::uint16_t* sums) {
+HWY_INLINE Vec<std::uint16_t> weighAlong(const std::uint16_t* weights, Radius radius,
+                                         const std::uint16_t* sums) {
   const auto twoTaps = [&](int first) HWY_ATTR {
     std::uint32_t both = 0;
     std::memcpy(&both, weights + first, sizeof both);
@@ -50,15 +53,17 @@ HWY_INLINE Vec<std::uint16_t> weighAlong(const std::uint16_t* weights, Radius ra
 }
 
 template <class T, class Sum, class Radius>
-HWY_INLINE void blurWith(const T* const* rows, const Taps& taps, Radius radius, int width, Lookahead next,
-                         Sum* HWY_RESTRICT sums, T* HWY_RESTRICT out) {
+HWY_INLINE void blurWith(const T* const* rows, const Taps& taps, Radius radius, int width,
+                         Lookahead next, Sum* HWY_RESTRICT sums, T* HWY_RESTRICT out) {
   std::array<Sum, 2 * kMaxBlurRadius + 3> window;
   Sum* weights = window.data() + kMaxBlurRadius + 1;
-  for (int i = 0; i <= radius + 1; ++i) weights[-i] = weights[i] = i <= radius ? static_cast<Sum>(taps.weights[i]) : 0;
+  for (int i = 0; i <= radius + 1; ++i)
+    weights[-i] = weights[i] = i <= radius ? static_cast<Sum>(taps.weights[i]) : 0;
 
   for (int x = 0; x < width; x += kLanes<Sum>) {
     next.ask(0, x, width);
-    store(weigh(weights, radius, [&](int i) HWY_ATTR { return loadAs<Sum>(rows[i] + x); }), sums + x);
+    store(weigh(weights, radius, [&](int i) HWY_ATTR { return loadAs<Sum>(rows[i] + x); }),
+          sums + x);
   }
   for (int i = 1; i <= radius; ++i) {
     sums[-i] = sums[reflect(-i, width)];
@@ -73,6 +78,7 @@ HWY_INLINE void blurWith(const T* const* rows, const Taps& taps, Radius radius, 
 template <class T, class Sum = typename PixelRows<T>::Sum>
 void blurRow(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums, T* out) {
   // Known at compile time, the usual window unrolls and keeps its weights in registers.
-  if (taps.radius() == 2) return blurWith(rows, taps, std::integral_constant<int, 2>(), width, next, sums, out);
+  if (taps.radius() == 2)
+    return blurWith(rows, taps, std::integral_constant<int, 2>(), width, next, sums, out);
   blurWith(rows, taps, taps.radius(), width, next, sums, out);
 }

@@ -39,7 +39,9 @@ HWY_INLINE V scaleLanes(V sum) {
   }
 }
 
-HWY_INLINE Vec<double> sumOfSquares(Vec<double> a, Vec<double> b) { return hn::MulAdd(a, a, b * b); }
+HWY_INLINE Vec<double> sumOfSquares(Vec<double> a, Vec<double> b) {
+  return hn::MulAdd(a, a, b * b);
+}
 
 /// Both fit 16 bits, so one multiplication does.
 HWY_INLINE Vec<std::int32_t> sumOfSquares(Vec<std::int32_t> a, Vec<std::int32_t> b) {
@@ -61,9 +63,9 @@ HWY_INLINE void magnitudeRow(const GradientOf<T>* gx, const GradientOf<T>* gy, b
 }
 
 template <int Aperture, class T, class Sum>
-HWY_INLINE void sobelWith(const T* const* rows, int width, Lookahead next, Sum* HWY_RESTRICT smoothed,
-                          Sum* HWY_RESTRICT derived, GradientOf<T>* HWY_RESTRICT gx,
-                          GradientOf<T>* HWY_RESTRICT gy) {
+HWY_INLINE void sobelWith(const T* const* rows, int width, Lookahead next,
+                          Sum* HWY_RESTRICT smoothed, Sum* HWY_RESTRICT derived,
+                          GradientOf<T>* HWY_RESTRICT gx, GradientOf<T>* HWY_RESTRICT gy) {
   std::array<const T*, Aperture> window;  // A copy, which no store can alias.
   std::copy_n(rows - Aperture / 2, Aperture, window.begin());
   for (int x = 0; x < width; x += kLanes<Sum>) {
@@ -81,18 +83,21 @@ HWY_INLINE void sobelWith(const T* const* rows, int width, Lookahead next, Sum* 
   using Lane = std::conditional_t<Aperture == 7, SobelSum<T>, Sum>;
   for (int x = 0; x < width; x += kLanes<Lane>) {
     next.ask(3, x, width);
-    const auto along = [x](const Sum* sums) { return [=](int i) HWY_ATTR { return loadAs<Lane>(sums + x + i); }; };
+    const auto along = [x](const Sum* sums) {
+      return [=](int i) HWY_ATTR { return loadAs<Lane>(sums + x + i); };
+    };
     store(canonicalLanes(scaleLanes<Aperture>(deriveLanes<Aperture>(along(smoothed)))), gx + x);
     store(canonicalLanes(scaleLanes<Aperture>(smoothLanes<Aperture>(along(derived)))), gy + x);
   }
 }
 
 template <class T, class Sum = typename PixelRows<T>::Sum>
-void gradientRow(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed, Sum* derived,
-                 GradientOf<T>* gx, GradientOf<T>* gy, MagnitudeOf<T>* magnitudes) {
+void gradientRow(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed,
+                 Sum* derived, GradientOf<T>* gx, GradientOf<T>* gy, MagnitudeOf<T>* magnitudes) {
   using Signed = std::conditional_t<sizeof(Sum) == 2, std::int16_t, SobelSum<T>>;
   withAperture(sobel.aperture, [&](auto aperture) HWY_ATTR {
-    sobelWith<aperture()>(rows, width, next, reinterpret_cast<Signed*>(smoothed), reinterpret_cast<Signed*>(derived), gx, gy);
+    sobelWith<aperture()>(rows, width, next, reinterpret_cast<Signed*>(smoothed),
+                          reinterpret_cast<Signed*>(derived), gx, gy);
   });
   magnitudeRow<T>(gx, gy, sobel.squared(), width, magnitudes);
 }

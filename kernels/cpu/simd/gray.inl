@@ -19,7 +19,8 @@ HWY_INLINE Vec<std::uint8_t> pickBytes(Vec<std::uint8_t> bytes, const BytePatter
 
 /// Stores byte 0 of every lane, then byte 1 of every lane, and so on.
 HWY_INLINE void storeBytesOfFour(Vec<std::int32_t> lanes, std::uint8_t* out) {
-  HWY_ALIGN static constexpr BytePattern kTransposed{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+  HWY_ALIGN static constexpr BytePattern kTransposed{0, 4, 8,  12, 1, 5, 9,  13,
+                                                     2, 6, 10, 14, 3, 7, 11, 15};
   constexpr int kBlocks = kLanes<std::int32_t> / 4;
   HWY_ALIGN static constexpr auto kOrder = [] {
     std::array<std::int32_t, kLanes<std::int32_t>> order{};
@@ -27,7 +28,9 @@ HWY_INLINE void storeBytesOfFour(Vec<std::int32_t> lanes, std::uint8_t* out) {
     return order;
   }();
   const auto words = as<std::int32_t>(pickBytes(as<std::uint8_t>(lanes), kTransposed));
-  store(as<std::uint8_t>(hn::TableLookupLanes(words, hn::SetTableIndices(Tag<std::int32_t>(), kOrder.data()))), out);
+  store(as<std::uint8_t>(
+            hn::TableLookupLanes(words, hn::SetTableIndices(Tag<std::int32_t>(), kOrder.data()))),
+        out);
 }
 
 /// Asks for the source well ahead: one core's hardware prefetcher does not fill the memory bus.
@@ -38,7 +41,8 @@ HWY_INLINE void prefetchAhead(const void* address) {
 
 /// Calls `afterBlock(x)` as each block is done.
 template <class AfterBlock>
-HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out, AfterBlock afterBlock) {
+HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out,
+                           AfterBlock afterBlock) {
   HWY_ALIGN static constexpr BytePattern kRedGreen{0, kZero, 1, kZero, 3, kZero, 4,  kZero,
                                                    6, kZero, 7, kZero, 9, kZero, 10, kZero};
   HWY_ALIGN static constexpr BytePattern kBlue{2, kZero, kZero, kZero, 5,  kZero, kZero, kZero,
@@ -57,7 +61,8 @@ HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, st
       const std::uint8_t* from = rgb + std::ptrdiff_t{3} * x;
       for (int byte = 0; byte < 4 * kStep; byte += 64) prefetchAhead(from + byte);
       // Each result is the eight bits from bit 15 up.
-      storeBytesOfFour(hn::ShiftRight<15>(sumsAt(from)) | (hn::ShiftRight<7>(sumsAt(from + kStep)) & splat(0xFF << 8)) |
+      storeBytesOfFour(hn::ShiftRight<15>(sumsAt(from)) |
+                           (hn::ShiftRight<7>(sumsAt(from + kStep)) & splat(0xFF << 8)) |
                            (hn::ShiftLeft<1>(sumsAt(from + 2 * kStep)) & splat(0xFF << 16)) |
                            hn::AndNot(splat(0xFFFFFF), hn::ShiftLeft<9>(sumsAt(from + 3 * kStep))),
                        out + x);
@@ -70,7 +75,8 @@ HWY_INLINE void grayLanes(const std::uint8_t* rgb, GrayRule rule, int width, std
   grayBlocks(rgb, rule, width, out, [](int /*block*/) {});
 }
 
-void grayAndCountRow(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out, ByteCounts& counts) {
+void grayAndCountRow(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out,
+                     ByteCounts& counts) {
   // Counting lags, so that the bytes that it reads have been stored.
   constexpr int kLag = 2 * kBlockPixels;
   int counted = 0;
@@ -86,18 +92,22 @@ HWY_INLINE void grayLanes(const std::uint16_t* rgb, GrayRule rule, int width, st
   const Tag<std::uint16_t> d;
   const hn::Half<Tag<std::uint16_t>> half;
   const auto weigh = [&](auto r, auto g, auto b) HWY_ATTR {
-    const auto wide = [](auto lanes) HWY_ATTR { return hn::PromoteTo(Tag<std::uint32_t>(), lanes); };
-    return hn::ShiftRight<GrayRule::kFractionBits>(wide(r) * splat(rule.red) + wide(g) * splat(rule.green) +
-                                                   wide(b) * splat(rule.blue) + splat(GrayRule::kOne / 2));
+    const auto wide = [](auto lanes)
+                          HWY_ATTR { return hn::PromoteTo(Tag<std::uint32_t>(), lanes); };
+    return hn::ShiftRight<GrayRule::kFractionBits>(
+        wide(r) * splat(rule.red) + wide(g) * splat(rule.green) + wide(b) * splat(rule.blue) +
+        splat(GrayRule::kOne / 2));
   };
   for (int x = 0; x < width; x += kLanes<std::uint16_t>) {
     Vec<std::uint16_t> r;
     Vec<std::uint16_t> g;
     Vec<std::uint16_t> b;
-    for (int sample = 0; sample < 3 * kLanes<std::uint16_t>; sample += 32) prefetchAhead(rgb + std::ptrdiff_t{3} * x + sample);
+    for (int sample = 0; sample < 3 * kLanes<std::uint16_t>; sample += 32)
+      prefetchAhead(rgb + std::ptrdiff_t{3} * x + sample);
     hn::LoadInterleaved3(d, rgb + std::ptrdiff_t{3} * x, r, g, b);
     store(weigh(hn::LowerHalf(half, r), hn::LowerHalf(half, g), hn::LowerHalf(half, b)), out + x);
-    store(weigh(hn::UpperHalf(half, r), hn::UpperHalf(half, g), hn::UpperHalf(half, b)), out + x + kLanes<std::uint32_t>);
+    store(weigh(hn::UpperHalf(half, r), hn::UpperHalf(half, g), hn::UpperHalf(half, b)),
+          out + x + kLanes<std::uint32_t>);
   }
 }
 

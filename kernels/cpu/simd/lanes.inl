@@ -37,7 +37,8 @@ HWY_INLINE void store(V vector, T* to) {
   } else if constexpr (std::is_floating_point_v<T>) {
     hn::StoreU(hn::ConvertTo(narrow, vector), narrow, to);
   } else {
-    hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(Tag<std::make_signed_t<Lane>>(), vector)), narrow, to);
+    hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(Tag<std::make_signed_t<Lane>>(), vector)), narrow,
+               to);
   }
 }
 
@@ -77,5 +78,6 @@ HWY_INLINE V canonicalLanes(V vector) {
 
 /// The bits of a block's word that lie inside the image.
 HWY_INLINE std::uint64_t insideBits(int block, int width) {
-  return width - block >= kBlockPixels ? ~std::uint64_t{0} : (std::uint64_t{1} << (width - block)) - 1;
+  return width - block >= kBlockPixels ? ~std::uint64_t{0}
+                                       : (std::uint64_t{1} << (width - block)) - 1;
 }

@@ -5,7 +5,8 @@ void maskRow(const T* values, float level, Foreground foreground, int width, std
   const bool bright = foreground == Foreground::Bright;
   if constexpr (std::is_floating_point_v<T>) {
     for (int x = 0; x < width; x += kLanes<T>) {
-      const auto chosen = bright ? load(values + x) > splat(level) : load(values + x) <= splat(level);
+      const auto chosen =
+          bright ? load(values + x) > splat(level) : load(values + x) <= splat(level);
       store(hn::IfThenElseZero(hn::RebindMask(Tag<std::int32_t>(), chosen), splat(255)), out + x);
     }
   } else {
@@ -24,9 +25,10 @@ void maskRow(const T* values, float level, Foreground foreground, int width, std
 }
 
 bool spreadRow(const std::uint64_t* above, const std::uint64_t* below,
-              const std::uint64_t* candidates, int words, std::uint64_t* edges) {
+               const std::uint64_t* candidates, int words, std::uint64_t* edges) {
   const Tag<Word> d;
-  const auto column = [&](int i) HWY_ATTR { return load(above + i) | load(edges + i) | load(below + i); };
+  const auto column = [&](int i)
+                          HWY_ATTR { return load(above + i) | load(edges + i) | load(below + i); };
   auto added = hn::Zero(d);
   // Loaded before the store that it overlaps, which would otherwise stall it.
   auto left = column(-1);
@@ -78,7 +80,8 @@ void paintRow(const Band& band, const Word* row, const std::int32_t* labels, std
   HWY_ALIGN static constexpr auto kStartsPassed = [] {
     std::array<std::array<std::int32_t, kStep>, 1 << kStep> table{};
     for (unsigned starts = 0; starts < table.size(); ++starts) {
-      for (int x = 0; x < kStep; ++x) table[starts][x] = std::min(std::popcount(starts & ((2U << x) - 1)), kStep - 1);
+      for (int x = 0; x < kStep; ++x)
+        table[starts][x] = std::min(std::popcount(starts & ((2U << x) - 1)), kStep - 1);
     }
     return table;
   }();
@@ -94,8 +97,11 @@ void paintRow(const Band& band, const Word* row, const std::int32_t* labels, std
     for (int x = 0; x < kBlockPixels; x += kStep) {
       const Word pattern = starts >> x & ((1U << kStep) - 1);
       const Word set = pixels >> x;
-      const auto chosen = hn::TableLookupLanes(hn::LoadU(d, current), hn::SetTableIndices(d, kStartsPassed[pattern].data()));
-      hn::StoreU(hn::IfThenElseZero(hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&set)), chosen), d, out + x);
+      const auto chosen = hn::TableLookupLanes(
+          hn::LoadU(d, current), hn::SetTableIndices(d, kStartsPassed[pattern].data()));
+      hn::StoreU(hn::IfThenElseZero(
+                     hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&set)), chosen),
+                 d, out + x);
       current += std::popcount(pattern);
     }
   }

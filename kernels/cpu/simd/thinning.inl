@@ -27,9 +27,8 @@ HWY_INLINE auto ridgeLanes(const ThinningRows<T>& rows, int x, Vec<MagnitudeOf<T
   const auto across = hn::Abs(gx);
   const auto down = hn::Abs(gy);
   // What a magnitude must exceed: the first of two equal ones wins.
-  const auto rival = [](const Magnitude* before, const Magnitude* after) HWY_ATTR {
-    return hn::Max(load(before), justBelow(load(after)));
-  };
+  const auto rival = [](const Magnitude* before, const Magnitude* after)
+                         HWY_ATTR { return hn::Max(load(before), justBelow(load(after))); };
   const auto sideways = rival(rows.centre + x - 1, rows.centre + x + 1);
   const auto upright = rival(rows.above + x, rows.below + x);
   const auto rising = hn::Max(load(rows.above + x + 1), load(rows.below + x - 1));
@@ -37,7 +36,8 @@ HWY_INLINE auto ridgeLanes(const ThinningRows<T>& rows, int x, Vec<MagnitudeOf<T
   auto chosen = hn::IfThenElse(signsDiffer(gx, gy), rising, falling);
   if constexpr (std::is_integral_v<Magnitude>) {
     // The slope is never whole, so comparing with its floor is exact. For 0, nothing is a ridge.
-    const auto slope = as<Magnitude>(hn::MulHigh(as<std::uint16_t>(across), splat<std::uint16_t>(2 * kTan22)));
+    const auto slope =
+        as<Magnitude>(hn::MulHigh(as<std::uint16_t>(across), splat<std::uint16_t>(2 * kTan22)));
     chosen = hn::IfThenElse(down > slope, chosen, sideways);
     chosen = hn::IfThenElse(down > slope + across + across, upright, chosen);
   } else {
@@ -52,7 +52,8 @@ template <class T>
 void thinRow(const ThinningRows<T>& shared, int width, MagnitudeOf<T>* ridges) {
   const ThinningRows<T> rows = shared;
   for (int x = 0; x < width; x += kLanes<MagnitudeOf<T>>) {
-    store(hn::IfThenElseZero(ridgeLanes(rows, x, splat<MagnitudeOf<T>>(0)), load(rows.centre + x)), ridges + x);
+    store(hn::IfThenElseZero(ridgeLanes(rows, x, splat<MagnitudeOf<T>>(0)), load(rows.centre + x)),
+          ridges + x);
   }
 }
 
@@ -68,7 +69,8 @@ HWY_INLINE std::uint64_t blockBits(int block, Test test) {
 /// Sorts a row's pixels into bits. `candidatesAt(x, low)` gives the ridges above `low`, and is
 /// asked only in blocks where some magnitude is.
 template <class T, class CandidatesAt>
-HWY_INLINE void classify(const MagnitudeOf<T>* magnitudes, int width, RidgeBitRows<T> out, CandidatesAt candidatesAt) {
+HWY_INLINE void classify(const MagnitudeOf<T>* magnitudes, int width, RidgeBitRows<T> out,
+                         CandidatesAt candidatesAt) {
   using Magnitude = MagnitudeOf<T>;
   const auto low = splat(out.low);
   const auto high = splat(out.high);
@@ -79,15 +81,20 @@ HWY_INLINE void classify(const MagnitudeOf<T>* magnitudes, int width, RidgeBitRo
     for (int word = std::min(first + kBlockPixels, words) - 1; word >= first; --word) {
       const Magnitude* block = magnitudes + std::ptrdiff_t{word} * kBlockPixels;
       auto passing = load(block) > low;
-      for (int i = kLanes<Magnitude>; i < kBlockPixels; i += kLanes<Magnitude>) passing = hn::Or(passing, load(block + i) > low);
+      for (int i = kLanes<Magnitude>; i < kBlockPixels; i += kLanes<Magnitude>)
+        passing = hn::Or(passing, load(block + i) > low);
       busy = 2 * busy + (hn::AllFalse(Tag<Magnitude>(), passing) ? 0 : 1);
       out.candidates[word] = out.strong[word] = 0;
     }
     for (; busy != 0; busy &= busy - 1) {
       const int word = first + std::countr_zero(busy);
       const int block = word * kBlockPixels;
-      const std::uint64_t candidates = insideBits(block, width) & blockBits<Magnitude>(block, [&](int x) HWY_ATTR { return candidatesAt(x, low); });
-      out.strong[word] = candidates & blockBits<Magnitude>(block, [&](int x) HWY_ATTR { return load(magnitudes + x) > high; });
+      const std::uint64_t candidates =
+          insideBits(block, width) &
+          blockBits<Magnitude>(block, [&](int x) HWY_ATTR { return candidatesAt(x, low); });
+      out.strong[word] = candidates & blockBits<Magnitude>(block, [&](int x) HWY_ATTR {
+                           return load(magnitudes + x) > high;
+                         });
       out.candidates[word] = candidates;
     }
   }
@@ -96,12 +103,14 @@ HWY_INLINE void classify(const MagnitudeOf<T>* magnitudes, int width, RidgeBitRo
 template <class T>
 void thinToBitsRow(const ThinningRows<T>& shared, int width, const RidgeBitRows<T>& out) {
   const ThinningRows<T> rows = shared;
-  classify(rows.centre, width, out, [&](int x, auto low) HWY_ATTR { return ridgeLanes(rows, x, low); });
+  classify(rows.centre, width, out,
+           [&](int x, auto low) HWY_ATTR { return ridgeLanes(rows, x, low); });
 }
 
 template <class T>
 void ridgesToBitsRow(const MagnitudeOf<T>* ridges, int width, const RidgeBitRows<T>& out) {
-  classify(ridges, width, out, [ridges](int x, auto low) HWY_ATTR { return load(ridges + x) > low; });
+  classify(ridges, width, out,
+           [ridges](int x, auto low) HWY_ATTR { return load(ridges + x) > low; });
 }
 
 /// The lanes of `ridgeLevel`.
@@ -118,7 +127,8 @@ HWY_INLINE auto levelLanes(Vec<Magnitude> stored, bool squared, double scale) {
 }
 
 template <class Magnitude>
-int ridgeBinsRow(const Magnitude* ridges, int width, bool squared, double scale, std::int32_t* bins) {
+int ridgeBinsRow(const Magnitude* ridges, int width, bool squared, double scale,
+                 std::int32_t* bins) {
   constexpr int kChunk = 512;
   const Tag<Magnitude> d;
   const hn::Rebind<std::int32_t, Tag<Magnitude>> narrow;
@@ -129,13 +139,15 @@ int ridgeBinsRow(const Magnitude* ridges, int width, bool squared, double scale,
     int count = 0;
     for (int x = first; x < end; x += kLanes<Magnitude>) {
       const auto stored = load(ridges + x);
-      const auto isRidge = hn::And(stored > hn::Zero(d), hn::FirstN(d, std::min(end - x, kLanes<Magnitude>)));
+      const auto isRidge =
+          hn::And(stored > hn::Zero(d), hn::FirstN(d, std::min(end - x, kLanes<Magnitude>)));
       store(hn::Compress(stored, isRidge), packed.data() + count);
       count += static_cast<int>(hn::CountTrue(d, isRidge));
     }
     store(hn::Zero(d), packed.data() + count);
     for (int i = 0; i < count; i += kLanes<Magnitude>) {
-      hn::StoreU(levelLanes<Magnitude>(load(packed.data() + i), squared, scale), narrow, bins + total + i);
+      hn::StoreU(levelLanes<Magnitude>(load(packed.data() + i), squared, scale), narrow,
+                 bins + total + i);
     }
     total += count;
   }

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs the linters on a finished build. nvcc's own warnings cover the CUDA files.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "$0")")/.."
+source scripts/packages.sh
+
+git ls-files -z '*.cpp' '*.hpp' '*.inl' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+shellcheck -x run .ci/run scripts/*.sh
+
+python_with build/lint ruff mypy numpy opencv-python-headless
+build/lint/bin/ruff check --no-cache scripts tests
+build/lint/bin/ruff format --no-cache --check scripts tests
+build/lint/bin/mypy --strict --cache-dir build/lint/cache scripts tests
+
+# Files that are compiled in groups are checked in the same groups.
+sed -n 's/^ *"file": "\(.*\.\(cpp\|cxx\)\)".*/\1/p' build/compile_commands.json |
+  grep -v '/mocs_compilation\|/qrc_' | sort -ur |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --config-file=.clang-tidy --quiet 2>&1 |
+  sed '/ warnings\? generated\.$/d'
+echo "The linters found nothing."

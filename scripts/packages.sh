@@ -1,0 +1,32 @@
+# shellcheck shell=bash disable=SC2034  # The lists are for the scripts that source this one.
+# What Limen needs on Debian 12 and Ubuntu 24.04, and how to get it.
+
+BUILD_PACKAGES=(
+  g++ cmake ninja-build ccache pkgconf
+  qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+  libvips-dev libtiff-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libopencv-core-dev libopencv-imgproc-dev
+)
+DISPLAY_PACKAGES=(xvfb xauth)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+
+install_missing() {
+  # Elsewhere, CMake names whatever it cannot find.
+  command -v dpkg-query >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# python_with FOLDER PACKAGE...: makes a Python environment that has these packages.
+python_with() {
+  install_missing python3-venv
+  [[ -x $1/bin/pip ]] || python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
