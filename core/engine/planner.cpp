@@ -64,8 +64,8 @@ std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const
     const Stage& stage = recipe.stages[index];
     if (const std::string problem = recipe.ownProblemOf(stage); !problem.empty())
       throw UsageError(problem);
-    for (auto input = stage.inputs.rbegin(); input != stage.inputs.rend(); ++input)
-      own.feeder = demand(*input);
+    own.feeder = demand(stage.inputs.front());
+    std::for_each(stage.inputs.begin() + 1, stage.inputs.end(), demand);
   }
 
   std::vector<Step> steps;

@@ -46,7 +46,7 @@ class ImageFile::Decoder {
     if (format_ == Format::Tiff) {
       pageCount_ = tiff_.emplace(path).pageCount();
     } else if (hasPages()) {
-      pageCount_ = intField(load(0, VIPS_ACCESS_SEQUENTIAL), VIPS_META_N_PAGES, 1);
+      pageCount_ = intField(load(0), VIPS_META_N_PAGES, 1);
     }
   }
 
@@ -76,7 +76,7 @@ class ImageFile::Decoder {
       return tiff_->description().substr(tiff_->description().find(':') + 1);
     }
     if (format_ != Format::Png) return std::nullopt;
-    const VImage picture = load(0, VIPS_ACCESS_SEQUENTIAL);
+    const VImage picture = load(0);
     const std::unique_ptr<gchar*, decltype(&g_strfreev)> fields(
         vips_image_get_fields(picture.get_image()), g_strfreev);
     for (gchar** field = fields.get(); *field != nullptr; ++field) {
@@ -92,7 +92,7 @@ class ImageFile::Decoder {
   }
 
   /// Each format goes to its own loader by name, so that no other loader ever sees a file.
-  VImage load(int page, VipsAccess access) {
+  VImage load(int page) {
     constexpr std::array kLoaders{"jpegload_source",   "pngload_source",  "tiffload_source",
                                   "magickload_buffer", "gifload_source",  "webpload_source",
                                   "ppmload_source",    "jp2kload_source", "heifload_source"};
@@ -108,8 +108,7 @@ class ImageFile::Decoder {
     VImage picture;
     vips::VOption* options = VImage::option()
                                  ->set("out", &picture)
-                                 ->set("access", access)
-                                 ->set("memory", access == VIPS_ACCESS_RANDOM)
+                                 ->set("access", VIPS_ACCESS_SEQUENTIAL)
                                  ->set("fail_on", VIPS_FAIL_ON_ERROR);
     if (hasPages()) options->set("page", page);
     VImage::call(loader, bytes ? options->set("buffer", reinterpret_cast<VipsBlob*>(bytes.get()))
@@ -119,9 +118,8 @@ class ImageFile::Decoder {
 
   /// Streams the file unless its orientation needs rows out of order.
   VImage loadForTurning(int page) {
-    const VImage picture = load(page, VIPS_ACCESS_SEQUENTIAL);
-    return intField(picture, VIPS_META_ORIENTATION, 1) == 1 ? picture
-                                                            : load(page, VIPS_ACCESS_RANDOM);
+    const VImage picture = load(page);
+    return intField(picture, VIPS_META_ORIENTATION, 1) == 1 ? picture : decodedInMemory(picture);
   }
 
   VImage openTiff(ScientificTiff& tiff, int index, bool headerOnly, PageInfo& info) {

@@ -87,21 +87,20 @@ bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
   if (blockBytes <= 0) return false;
   const std::size_t inBlock = layout.channels / layout.planes;
   std::vector<std::uint8_t> block(blockBytes + 2);
-  std::uint32_t number = 0;
-  for (std::size_t plane = 0; plane < layout.planes; ++plane) {
-    for (std::size_t top = 0; top < layout.height; top += blockHeight) {
-      for (std::size_t left = 0; left < layout.width; left += blockWidth) {
-        if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file, number++, block.data(),
-                                                                 blockBytes) < 0)
-          return false;
-        for (std::size_t y = top; y < std::min(top + blockHeight, layout.height); ++y) {
-          std::uint8_t* to = samples + ((y * layout.width + left) * layout.channels + plane) *
-                                           layout.sampleBytes();
-          for (std::size_t i = 0; i < std::min(blockWidth, layout.width - left) * inBlock; ++i) {
-            copySample(layout, block.data() + (y - top) * rowBytes, i,
-                       to + i * layout.planes * layout.sampleBytes());
-          }
-        }
+  const auto readBlock = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  const std::size_t across = (layout.width + blockWidth - 1) / blockWidth;
+  const std::size_t down = (layout.height + blockHeight - 1) / blockHeight;
+  for (std::size_t number = 0; number < across * down * layout.planes; ++number) {
+    if (readBlock(file, number, block.data(), blockBytes) < 0) return false;
+    const std::size_t left = number % across * blockWidth;
+    const std::size_t top = number / across % down * blockHeight;
+    const std::size_t plane = number / across / down;
+    for (std::size_t y = top; y < std::min(top + blockHeight, layout.height); ++y) {
+      std::uint8_t* to =
+          samples + ((y * layout.width + left) * layout.channels + plane) * layout.sampleBytes();
+      for (std::size_t i = 0; i < std::min(blockWidth, layout.width - left) * inBlock; ++i) {
+        copySample(layout, block.data() + (y - top) * rowBytes, i,
+                   to + i * layout.planes * layout.sampleBytes());
       }
     }
   }

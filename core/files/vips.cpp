@@ -19,6 +19,22 @@ VipsBandFormat formatOf(PixelType type) {
   }
 }
 
+/// On this thread. The thread pool of libvips 8.14 can lose a worker's error, and then a file that
+/// is cut off would read as a picture with a black end.
+void decodeInto(const vips::VImage& picture, std::byte* rows, std::int64_t stride) {
+  constexpr int kRowsAtOnce = 16;
+  const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(
+      vips_region_new(picture.get_image()), g_object_unref);
+  for (int top = 0; top < picture.height(); top += kRowsAtOnce) {
+    const VipsRect strip{0, top, picture.width(), std::min(kRowsAtOnce, picture.height() - top)};
+    if (vips_region_prepare(region.get(), &strip) != 0) throw vips::VError();
+    for (int y = top; y < top + strip.height; ++y) {
+      std::memcpy(rows + y * stride, VIPS_REGION_ADDR(region.get(), 0, y),
+                  VIPS_IMAGE_SIZEOF_LINE(picture.get_image()));
+    }
+  }
+}
+
 }  // namespace
 
 void startVips() {
@@ -27,7 +43,8 @@ void startVips() {
     const GLogFunc ignore = [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {};
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore, nullptr);
     if (VIPS_INIT("limen") != 0) return false;
-    vips_cache_set_max(0);  // Or a file that has changed would read stale.
+    vips_cache_set_max(0);    // Or a file that has changed would read stale.
+    vips_concurrency_set(1);  // For loaders that decode whole images, as in decodeInto.
     return true;
   }();
   if (!kStarted) throw FileError("libvips could not start: " + takeVipsError());
@@ -54,6 +71,19 @@ vips::VImage wrapForVips(const Image& image) {
       .copy(vips::VImage::option()->set("interpretation", meaning));
 }
 
+vips::VImage decodedInMemory(const vips::VImage& picture) {
+  vips::VImage whole(vips_image_new_memory());
+  VipsImage* to = whole.get_image();
+  if (vips_image_pipelinev(to, VIPS_DEMAND_STYLE_ANY, picture.get_image(), nullptr) != 0 ||
+      vips_image_write_prepare(to) != 0)
+    throw vips::VError();
+  // The copy remembers its origin for as long as it lives.
+  g_object_set_data_full(G_OBJECT(to), "origin", g_object_ref(picture.get_image()), g_object_unref);
+  decodeInto(picture, reinterpret_cast<std::byte*>(to->data),
+             static_cast<std::int64_t>(VIPS_IMAGE_SIZEOF_LINE(to)));
+  return whole;
+}
+
 PixelType pixelTypeOf(const vips::VImage& picture) {
   if (picture.format() == VIPS_FORMAT_UCHAR) return PixelType::U8;
   return picture.format() == VIPS_FORMAT_USHORT ? PixelType::U16 : PixelType::F32;
@@ -62,14 +92,7 @@ PixelType pixelTypeOf(const vips::VImage& picture) {
 Image imageFromVips(const vips::VImage& picture) {
   Image image =
       Image::onHost({picture.width(), picture.height()}, pixelTypeOf(picture), picture.bands());
-  const VipsRegionWrite copyRows = [](VipsRegion* region, VipsRect* area, void* target) {
-    const auto& to = *static_cast<const Image*>(target);
-    for (int y = area->top; y < area->top + area->height; ++y) {
-      std::memcpy(to.row<std::byte>(y), VIPS_REGION_ADDR(region, 0, y), to.rowBytes());
-    }
-    return 0;
-  };
-  if (vips_sink_disc(picture.get_image(), copyRows, &image) != 0) throw vips::VError();
+  decodeInto(picture, image.data, image.stride);
   return image;
 }
 

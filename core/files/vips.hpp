@@ -18,6 +18,9 @@ std::string takeVipsError();
 /// Shares the pixels, so `image` must outlive the result.
 vips::VImage wrapForVips(const Image& image);
 
+/// The same picture with its metadata, for reading in any order.
+vips::VImage decodedInMemory(const vips::VImage& picture);
+
 /// These two take a picture of uchar, ushort or float.
 PixelType pixelTypeOf(const vips::VImage& picture);
 Image imageFromVips(const vips::VImage& picture);

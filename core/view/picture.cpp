@@ -76,7 +76,8 @@ Reduction Picture::reduction() const {
 Layer Picture::layer(Backend& backend, Placement placement) {
   double step = 1 / (placement.zoom * value_.cell);
   std::size_t level = 0;
-  for (; step >= 2; step /= 2) {
+  while (step >= 2) {
+    step /= 2;
     if (++level == levels_.size()) levels_.push_back(backend.halve(levels_.back(), reduction()));
   }
   const auto fixed = [](double pixels) {

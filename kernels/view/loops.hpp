@@ -71,6 +71,19 @@ struct Compose {
     const int y = pane.area.y + row;
     const int count = std::min(Span, pane.area.x + pane.area.width - x);
     Colour* colours = out.row<Colour>(y) + x;
+    paintBase(x, y, count, colours);
+    if (pane.marks.image.data != nullptr) paintMarks(x, y, count, colours);
+  }
+
+ private:
+  static constexpr Colour kMissing = 0xFF7A3B8F;
+
+  template <class ColourAt>
+  LIMEN_HD static void paint(Colour* colours, int count, ColourAt colourAt) {
+    for (int i = 0; i < count; ++i) colours[i] = colourAt(i);
+  }
+
+  LIMEN_HD void paintBase(int x, int y, int count, Colour* colours) const {
     const Layer& base = pane.base;
     const float gain = base.high > base.low ? 255 / (base.high - base.low) : kInfinity;
     const auto levelOf = [low = base.low, gain](float value) {
@@ -81,23 +94,23 @@ struct Compose {
     for (int channel = 0; channel < base.image.channels; ++channel) {
       sample(base, x, y, channel, count, values);
       if (base.image.channels == 3) {
-        for (int i = 0; i < count; ++i)
-          colours[i] = (channel == 0 ? kOpaque : colours[i]) | levelOf(values[i])
-                                                                   << (16 - 8 * channel);
+        paint(colours, count, [&](int i) {
+          return (channel == 0 ? kOpaque : colours[i]) | levelOf(values[i]) << (16 - 8 * channel);
+        });
       } else if (base.labels) {
-        for (int i = 0; i < count; ++i)
-          colours[i] = colourOfLabel(static_cast<std::uint32_t>(values[i]));
-      } else if (base.map == ColourMap::Gray) {
-        for (int i = 0; i < count; ++i)
-          colours[i] =
-              std::isnan(values[i]) ? kMissing : colourOf(ColourMap::Gray, levelOf(values[i]));
+        paint(colours, count,
+              [&](int i) { return colourOfLabel(static_cast<std::uint32_t>(values[i])); });
       } else {
-        for (int i = 0; i < count; ++i)
-          colours[i] = std::isnan(values[i]) ? kMissing : colourOf(base.map, levelOf(values[i]));
+        paint(colours, count, [&, map = base.map](int i) {
+          return std::isnan(values[i]) ? kMissing : colourOf(map, levelOf(values[i]));
+        });
       }
     }
+  }
+
+  LIMEN_HD void paintMarks(int x, int y, int count, Colour* colours) const {
     const Layer& marks = pane.marks;
-    if (marks.image.data == nullptr) return;
+    float values[Span];
     sample(marks, x, y, 0, count, values);
     for (int i = 0; i < count; ++i) {
       if (!(values[i] > marks.low && values[i] <= marks.high)) continue;
@@ -107,9 +120,6 @@ struct Compose {
               pane.tintShare);
     }
   }
-
- private:
-  static constexpr Colour kMissing = 0xFF7A3B8F;
 
   struct Pair {
     int first;
@@ -192,7 +202,7 @@ struct Differ {
       for (int channel = 0; channel < std::max(a.image.channels, b.image.channels); ++channel) {
         const double first = valueAt(a, x, y, channel);
         const double second = valueAt(b, x, y, channel);
-        if (std::isnan(first) != std::isnan(second)) size = kInfinity;
+        if (std::isnan(first) != std::isnan(second)) size = HUGE_VAL;
         if (std::abs(first - second) > size) size = std::abs(first - second);
       }
       out.row<float>(y)[x] = static_cast<float>(size);

@@ -35,25 +35,29 @@ QString saved(const Studio& studio, const QString& name, const Image& image) {
 /// With `recomputes`, that is the frame of the new result.
 std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPoint to,
                                bool recomputes) {
-  QEventLoop loop;
+  const QObject scope;
   bool computed = false;
-  QObject::connect(&studio.session(), &ui::Session::showingChanged, &loop,
+  bool shown = false;
+  QObject::connect(&studio.session(), &ui::Session::showingChanged, &scope,
                    [&] { computed = true; });
-  QObject::connect(&studio.viewer(), &ui::Viewer::painted, &loop, [&] {
-    if (computed || !recomputes) loop.quit();
-  });
+  QObject::connect(&studio.viewer(), &ui::Viewer::painted, &scope,
+                   [&] { shown = computed || !recomputes; });
   QWindow* window = studio.window().windowHandle();
   QTest::mousePress(window, Qt::LeftButton, {}, widget.mapTo(&studio.window(), from));
   QTest::mouseMove(window, widget.mapTo(&studio.window(), to));
   studio.settle();
   const int steps = (to - from).manhattanLength();
-  const auto times = timesOf(
+  auto times = timesOf(
       [&, step = 0](std::size_t /*run*/) mutable {
-        step = (step + 1) % (2 * steps);
-        computed = false;
-        QTest::mouseMove(window, widget.mapTo(&studio.window(),
-                                              from + (to - from) * std::abs(step - steps) / steps));
-        loop.exec();
+        computed = shown = false;
+        // Neighbouring positions can round to one value, and then there is nothing to wait for.
+        const Recipe before = studio.recipe();
+        do {
+          step = (step + 1) % (2 * steps);
+          const QPoint place = from + (to - from) * std::abs(step - steps) / steps;
+          QTest::mouseMove(window, widget.mapTo(&studio.window(), place));
+        } while (recomputes && studio.recipe() == before);
+        while (!shown) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         if (QOpenGLContext* context = QOpenGLContext::currentContext())
           context->functions()->glFinish();
       },

@@ -48,6 +48,8 @@ class FilesTest : public QObject {
       VERIFY_CONTAINS(errorOf(read), row[kFile]);
       return;
     }
+    if (errorOf(read).contains("the installed libvips cannot"))
+      QSKIP("libvips lacks the module for this format");
     const Page page = read();
     QCOMPARE(nameOf(page.image.type), row[kType].toStdString());
     QCOMPARE(page.image.size(), (Size{row[kWidth].toInt(), row[kHeight].toInt()}));

@@ -6,7 +6,7 @@
 
 namespace limen::testing {
 
-/// These need some 16 GB on the GPU and 32 GB on the host, and have the GPU to themselves.
+/// The large image needs some 16 GB on the GPU and 32 GB on the host.
 class GpuLimitsTest : public QObject {
   Q_OBJECT
 
@@ -45,25 +45,23 @@ class GpuLimitsTest : public QObject {
     }
   }
 
-  void aFullGpuHandsOverToTheCpu() {
+  void runningOutOfGpuMemoryHandsOverToTheCpu() {
     auto cuda = cudaOrSkip();
     if (!cuda) return;
+    const Image image = sample("coins.png");
+    const auto greedily = [&](Engine& engine) {
+      return engine.resiliently([&] {
+        // More than any card has, so it is refused at once.
+        if (engine.backend().memory() == Memory::Device)
+          engine.backend().allocate({1 << 16, 1 << 16}, PixelType::F64, 32);
+        return Trial(engine, image, "canny", {}, {"edges"})["edges"];
+      });
+    };
     Engine mayFallBack(std::move(cuda), {.mayFallBack = true});
     Engine mayNot(makeCudaBackend());
-    const auto hog = makeCudaBackend();
-    std::vector<Image> hoard;
-    for (int side = 1 << 15; side >= 1 << 9; side /= 2) {
-      while (errorOf([&] {
-               hoard.push_back(hog->allocate({side, side}, PixelType::F64));
-             }).isEmpty()) {
-      }
-    }
-    const Image image = Dice(1).image({4000, 3000}, PixelType::U8, 3);
     Engine cpu(makeCpuBackend());
-    QVERIFY(!errorOf([&] { Trial(mayNot, image, "canny", {}, {"edges"}); }).isEmpty());
-    VERIFY_SAME(difference(Trial(mayFallBack, image, "canny", {}, {"edges"})["edges"],
-                           Trial(cpu, image, "canny", {}, {"edges"})["edges"]),
-                "the fallback");
+    QVERIFY(!errorOf([&] { greedily(mayNot); }).isEmpty());
+    VERIFY_SAME(difference(greedily(mayFallBack), greedily(cpu)), "the fallback");
     VERIFY_CONTAINS(QString::fromStdString(mayFallBack.fallbackReason()), "out of memory");
   }
 };

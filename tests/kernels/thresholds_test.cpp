@@ -185,7 +185,7 @@ class ThresholdsTest : public QObject {
       const float light = 230 - 150.0F * static_cast<float>(at[1]) / static_cast<float>(paper.cols);
       value += paper.at<std::uint8_t>(at[0], at[1]) != 0 ? light : light / 5;
     });
-    photo.convertTo(photo, depth, depth == CV_32F ? 0.004 : 1 + 15 * depth / CV_16U);
+    photo.convertTo(photo, depth, depth == CV_32F ? 0.004 : 1 + 15.0 * depth / CV_16U);
     return photo;
   }
 

@@ -49,6 +49,6 @@ QString errorOf(const std::function<void()>& action);
 
 #define VERIFY_CONTAINS(text, part)                                      \
   do {                                                                   \
-    const QString whole = (text);                                        \
+    const QString& whole = (text);                                       \
     QVERIFY2(whole.contains(part), qPrintable("The text is: " + whole)); \
   } while (false)

@@ -197,21 +197,10 @@ class ComparingTest : public QObject {
     const auto framesOf = [](bool gpu, QString& path) {
       Studio studio({"resources/samples/coffee.png"}, {.useGpu = gpu});
       std::vector<QImage> frames;
-      const auto capture = [&] {
-        const QImage frame = studio.viewer().grab().toImage().convertToFormat(QImage::Format_RGB32);
-        // OpenGL draws text a little differently, so this leaves the titles out.
-        for (const ui::Cell& cell : studio.viewer().cells()) {
-          const QRectF below(QPointF(cell.clip.left(), cell.title.bottom()),
-                             cell.clip.bottomRight());
-          frames.push_back(frame.copy(QRectF(below.topLeft() * frame.devicePixelRatio(),
-                                             below.size() * frame.devicePixelRatio())
-                                          .toRect()));
-        }
-      };
       for (const char* action : {"single", "grid", "overlay", "difference", "zoom-in",
                                  "side-by-side", "zoom-out", "zoom-out"}) {
         studio.invoke(action);
-        capture();
+        frames.push_back(studio.viewer().grab().toImage().convertToFormat(QImage::Format_RGB32));
       }
       path = studio.find<QLabel>("path").text();
       return frames;

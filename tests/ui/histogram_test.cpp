@@ -88,8 +88,8 @@ class HistogramTest : public QObject {
   void bothEdgeThresholdsDrag() {
     studio_->select("edges");
     const auto& counts = plot().distribution.counts;
-    QCOMPARE(std::accumulate(counts.begin(), counts.end(), 0),
-             cv::countNonZero(computed(kCoins, "thin")));
+    QCOMPARE(std::accumulate(counts.begin(), counts.end(), 0UL),
+             static_cast<std::uint64_t>(cv::countNonZero(computed(kCoins, "thin"))));
     studio_->drag(view(), at(plot().markers.at(1).value), at(250));
     studio_->drag(view(), at(plot().markers.at(0).value), at(30));
     const double low = settingOf(*studio_, "edges", "low").value_or(0);

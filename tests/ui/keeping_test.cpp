@@ -19,20 +19,22 @@ class KeepingTest : public QObject {
 
  private slots:
   void anExportCarriesItsRecipeAndNoPath() {
-    Studio first({kCoins});
-    first.type(first.control<QLineEdit>("high"), "200");
-    first.invoke("zoom-in");
+    Studio studio({kCoins});
+    studio.type(studio.control<QLineEdit>("high"), "200");
+    const Recipe exported = studio.recipe();
+    studio.invoke("zoom-in");
     for (const char* name : {"edges.png", "edges.tif"}) {
-      first.invoke("export", first.file(name));
-      const std::string path = first.file(name).toStdString();
+      studio.invoke("export", studio.file(name));
+      const std::string path = studio.file(name).toStdString();
       VERIFY_SAME(
           difference(readImage(path), imageOf(computed(kCoins, "edges", {"edges.high=200"}))),
           name);
       QCOMPARE(readStart(path, 1 << 24).find("coins"), std::string::npos);
     }
-    Studio second({first.file("edges.tif")});
-    second.clickButton("Restore Recipe");
-    QVERIFY(second.recipe().stages == first.recipe().stages);
+    studio.invoke("recipe-gray");
+    studio.drop({studio.file("edges.png")});
+    studio.clickButton("Restore Recipe");
+    QVERIFY(studio.recipe().stages == exported.stages);
   }
 
   void allStagesExportWithoutReplacingAnything() {
@@ -94,13 +96,14 @@ class KeepingTest : public QObject {
   }
 
   void recipesSaveAndOpen() {
-    Studio first({kSmall});
-    first.type(first.control<QLineEdit>("high"), "40");
-    QVERIFY(first.window().isWindowModified());
-    first.invoke("save", first.file("mine"));
-    QVERIFY(!first.window().isWindowModified());
-    Studio second({kSmall, first.file("mine.limen")});
-    VERIFY_SAME(differenceOnScreen(second.shown(), computed(kSmall, "edges", {"edges.high=40"})),
+    Studio studio({kSmall});
+    studio.type(studio.control<QLineEdit>("high"), "40");
+    QVERIFY(studio.window().isWindowModified());
+    studio.invoke("save", studio.file("mine"));
+    QVERIFY(!studio.window().isWindowModified());
+    studio.invoke("recipe-gray");
+    studio.drop({studio.file("mine.limen")});
+    VERIFY_SAME(differenceOnScreen(studio.shown(), computed(kSmall, "edges", {"edges.high=40"})),
                 "the opened recipe");
   }
 
@@ -126,7 +129,7 @@ class KeepingTest : public QObject {
       crashing.type(crashing.control<QLineEdit>("high"), "40");
       QTRY_COMPARE(folder.entryList({"*.json"}).size(), 1);
       // A second window leaves a living one's work alone.
-      QCOMPARE(Studio().window().parts().offers.text(), "");
+      QVERIFY(!ui::Recovery(crashing.session()).findLostWork());
       // This is what a crash leaves: the copy, and nobody holding its lock.
       QFile::copy(folder.filePath(folder.entryList({"*.json"}).front()),
                   folder.filePath("lost.json"));

@@ -32,40 +32,42 @@ Album::Album() {
   connect(&reloadTimer_, &QTimer::timeout, this, &Album::reloadIfChanged);
 }
 
+/// What some paths hold, and what went wrong with them.
+struct Album::Findings {
+  std::vector<Entry> entries;
+  QStringList opened;
+  QStringList errors;
+  QString withRecipe;
+
+  void addFile(const std::filesystem::path& path, bool lookForRecipe) try {
+    ImageFile file(path);
+    for (int page = 0; page < file.pageCount(); ++page)
+      entries.push_back({qPath(path), page, file.pageCount()});
+    if (lookForRecipe && file.embeddedRecipe()) withRecipe = qPath(path);
+  } catch (const FileError& error) {
+    errors << sentence(error.what());
+  }
+
+  void add(const QFileInfo& place, bool alone) try {
+    const std::size_t before = entries.size();
+    const std::filesystem::path whole = pathOf(place.absoluteFilePath());
+    for (const auto& path : place.isDir() ? imagesIn(whole) : std::vector{whole})
+      addFile(path, alone && !place.isDir());
+    if (entries.size() > before) opened << place.absoluteFilePath();
+  } catch (const FileError& error) {
+    errors << sentence(error.what());
+  }
+};
+
 void Album::add(const QStringList& paths) {
   loader_.runErrand([this, paths]() -> Worker::Delivery {
-    std::vector<Entry> found;
-    QStringList opens;
-    QStringList errors;
-    QString withRecipe;
-    const auto attempt = [&errors](const auto& step) {
-      try {
-        step();
-      } catch (const FileError& error) {
-        errors << sentence(error.what());
-      }
-    };
-    for (const QString& given : paths) {
-      const QFileInfo place(given);
-      const std::size_t before = found.size();
-      attempt([&] {
-        const std::filesystem::path whole = pathOf(place.absoluteFilePath());
-        for (const auto& path : place.isDir() ? imagesIn(whole) : std::vector{whole}) {
-          attempt([&] {
-            ImageFile file(path);
-            for (int page = 0; page < file.pageCount(); ++page)
-              found.push_back({qPath(path), page, file.pageCount()});
-            if (paths.size() == 1 && !place.isDir() && file.embeddedRecipe())
-              withRecipe = qPath(path);
-          });
-        }
-      });
-      if (found.size() > before) opens << place.absoluteFilePath();
-    }
-    return [=, this] {
-      append(found);
-      for (const QString& path : opens) Q_EMIT opened(path);
-      if (!withRecipe.isEmpty()) Q_EMIT recipeFound(withRecipe);
+    Findings found;
+    for (const QString& path : paths) found.add(QFileInfo(path), paths.size() == 1);
+    return [this, found] {
+      append(found.entries);
+      for (const QString& path : found.opened) Q_EMIT opened(path);
+      if (!found.withRecipe.isEmpty()) Q_EMIT recipeFound(found.withRecipe);
+      const QStringList& errors = found.errors;
       if (errors.size() == 1) Q_EMIT failed(errors.front());
       if (errors.size() > 1)
         Q_EMIT failed(

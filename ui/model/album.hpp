@@ -71,6 +71,8 @@ class Album : public QAbstractListModel {
     Page read() const;
   };
 
+  struct Findings;
+
   void append(const std::vector<Entry>& found);
   void load(int row);
   int rowWithId(int id) const;

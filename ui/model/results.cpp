@@ -26,7 +26,7 @@ Pane Showing::paneOf(int item, Backend& backend, Rect clip, Placement placement,
   Pane pane = pictureOf(item)->pane(backend, clip, placement,
                                     mode == Mode::Difference ? Display{} : display);
   if (mode == Mode::Overlay && items[1].picture)
-    items[1].picture->mark(backend, pane, placement, {0, kInfinity}, kMarkColour);
+    items[1].picture->mark(backend, pane, placement, {0, HUGE_VAL}, kMarkColour);
   return pane;
 }
 

@@ -23,7 +23,6 @@ void outlined(QPainter& painter, Draw draw) {
 
 void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping,
                      const Picture& picture, Backend& backend) {
-  constexpr double kGridFrom = 12;
   const Value& value = picture.value();
   const int channels = value.image.channels;
   const Mapping pixels{mapping.corner, mapping.zoom * value.cell};
@@ -31,7 +30,7 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
       QRectF(pixels.toSource(cell.clip.topLeft()), pixels.toSource(cell.clip.bottomRight()))
           .toAlignedRect() &
       QRect(0, 0, value.image.width, value.image.height);
-  if (pixels.zoom < kGridFrom || visible.isEmpty()) return;
+  if (pixels.zoom < kPixelDetailFrom || visible.isEmpty()) return;
 
   const QRectF area =
       pixels.toWidget(Rect{visible.x(), visible.y(), visible.width(), visible.height()}) &

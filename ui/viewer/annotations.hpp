@@ -10,6 +10,8 @@
 
 namespace limen::ui {
 
+constexpr double kPixelDetailFrom = 12;
+
 /// When zoomed in: lines between the pixels, and then each one's value on it.
 void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping,
                      const Picture& picture, Backend& backend);

@@ -62,8 +62,6 @@ class InteropSurface : public QOpenGLWidget {
         client_.interopFailed(error.what());
       }
     });
-    QPainter painter(this);
-    client_.annotate(painter);
   }
 
  private:

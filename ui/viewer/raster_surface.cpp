@@ -22,14 +22,32 @@ class RasterSurface : public QWidget {
       drawn = true;
     });
     if (!drawn) painter.fillRect(rect(), Theme::current().canvas);
-    client_.annotate(painter);
   }
 
  private:
   SurfaceClient client_;
 };
 
+class AnnotationLayer : public QWidget {
+ public:
+  AnnotationLayer(std::function<void(QPainter&)> annotate, QWidget* parent)
+      : QWidget(parent), annotate_(std::move(annotate)) {}
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    annotate_(painter);
+  }
+
+ private:
+  std::function<void(QPainter&)> annotate_;
+};
+
 }  // namespace
+
+QWidget* makeAnnotationLayer(std::function<void(QPainter&)> annotate, QWidget* parent) {
+  return new AnnotationLayer(std::move(annotate), parent);
+}
 
 QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent) {
   return new RasterSurface(std::move(client), parent);

@@ -9,11 +9,10 @@
 
 namespace limen::ui {
 
-/// What a surface paints: a frame from a back end, then annotations over it.
+/// Where a surface gets its frames.
 struct SurfaceClient {
   /// Calls `use` with the finished frame of this size in device pixels, if there is one.
   std::function<void(QSize size, const std::function<void(const Image&, Backend&)>& use)> withFrame;
-  std::function<void(QPainter&)> annotate;
   std::function<void(const QString& reason)> interopFailed;
 };
 
@@ -22,6 +21,9 @@ QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent);
 
 /// Takes frames from CUDA straight to the screen. Only for when `whyNoInterop` gives nothing.
 QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent);
+
+/// A transparent layer to go over a surface, so that annotations look the same on every path.
+QWidget* makeAnnotationLayer(std::function<void(QPainter&)> annotate, QWidget* parent);
 
 /// Tries it out, since a QOpenGLWidget crashes where there is no OpenGL.
 std::optional<QString> whyNoInterop();

@@ -7,7 +7,6 @@
 #include "ui/model/text.hpp"
 #include "ui/theme.hpp"
 #include "ui/viewer/annotations.hpp"
-#include "ui/viewer/surface.hpp"
 
 namespace limen::ui {
 
@@ -25,15 +24,23 @@ Viewer::Viewer(Session& session) : session_(session) {
   });
   connect(&session, &Session::showingChanged, this, &Viewer::takeShowing);
   connect(&session.comparison(), &Comparison::displayChanged, this, &Viewer::recompose);
-  connect(&session, &Session::processorChanged, this, [this] { chooseSurface({}); });
+  connect(&session, &Session::processorChanged, this, &Viewer::chooseSurface);
   connect(&session, &Session::marksChanged, this, [this] {
-    if (std::exchange(brush_, session_.marks().brush) != session_.marks().brush) frame_ = {};
-    surface_->update();
+    if (std::exchange(brush_, session_.marks().brush) != session_.marks().brush) recompose();
+    annotations_->update();
   });
   connect(&session, &Session::inspectionChanged, this, [this] {
     if (std::exchange(brush_, session_.marks().brush) || brush_) recompose();
   });
-  chooseSurface({});
+  connect(&session.album(), &Album::loadedChanged, this, [this] { captions_.clear(); });
+  connect(&session.comparison(), &Comparison::selectionChanged, this, [this] {
+    const Comparison& comparison = session_.comparison();
+    const auto selection = std::pair(comparison.selected(), comparison.activePane());
+    if (std::exchange(selection_, selection) != selection) annotations_->update();
+  });
+  raster_ = cover(makeRasterSurface(surfaceClient(), this));
+  annotations_ = cover(makeAnnotationLayer([this](QPainter& painter) { annotate(painter); }, this));
+  chooseSurface();
 }
 
 std::vector<Cell> Viewer::cells() const {
@@ -85,7 +92,7 @@ void Viewer::moveWipe(double x) {
 }
 
 void Viewer::resizeEvent(QResizeEvent* /*event*/) {
-  surface_->setGeometry(rect());
+  for (QWidget* layer : findChildren<QWidget*>()) cover(layer);
   Q_EMIT zoomChanged();
 }
 
@@ -93,31 +100,37 @@ void Viewer::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) recompose();
 }
 
-void Viewer::chooseSurface(std::optional<QString> knownObstacle) {
-  const bool gpu = session_.usesGpu();
-  const std::optional<QString> obstacle =
-      knownObstacle || !gpu ? std::move(knownObstacle) : ui::whyNoInterop();
-  interop_ = gpu && !obstacle;
-  whyNoInterop_ = obstacle.value_or("");
-  const SurfaceClient client{[this](QSize size, const auto& use) {
-                               session_.withResults([&](Backend& backend) {
-                                 if (frame_.size() != Size{size.width(), size.height()})
-                                   frame_ = backend.compose(scene(size, backend));
-                                 backend.finish();
-                                 use(frame_, backend);
-                               });
-                             },
-                             [this](QPainter& painter) { annotate(painter); },
-                             [this](const QString& reason) {
-                               QTimer::singleShot(0, this,
-                                                  [this, reason] { chooseSurface(reason); });
-                             }};
-  frame_ = {};
-  delete surface_;
-  surface_ = interop_ ? makeInteropSurface(client, this) : makeRasterSurface(client, this);
-  surface_->setAttribute(Qt::WA_TransparentForMouseEvents);
-  surface_->setGeometry(rect());
-  surface_->show();
+SurfaceClient Viewer::surfaceClient() {
+  const auto withFrame = [this](QSize size, const auto& use) {
+    session_.withResults([&](Backend& backend) {
+      if (frame_.size() != Size{size.width(), size.height()})
+        frame_ = backend.compose(scene(size, backend));
+      backend.finish();
+      use(frame_, backend);
+    });
+    Q_EMIT painted();
+  };
+  const auto interopFailed = [this](const QString& reason) {
+    whyNoInterop_ = reason;
+    QTimer::singleShot(0, this, &Viewer::chooseSurface);
+  };
+  return {withFrame, interopFailed};
+}
+
+QWidget* Viewer::cover(QWidget* layer) {
+  layer->setAttribute(Qt::WA_TransparentForMouseEvents);
+  layer->setGeometry(rect());
+  return layer;
+}
+
+void Viewer::chooseSurface() {
+  if (usesInterop() && interop_ == nullptr) whyNoInterop_ = ui::whyNoInterop().value_or("");
+  if (usesInterop() && interop_ == nullptr)
+    interop_ = cover(makeInteropSurface(surfaceClient(), this));
+  if (interop_ != nullptr) interop_->setVisible(usesInterop());
+  raster_->setVisible(!usesInterop());
+  annotations_->raise();
+  recompose();
   Q_EMIT pathChanged();
 }
 
@@ -127,13 +140,27 @@ void Viewer::takeShowing() {
   if (std::exchange(extent_, showing.extent) != showing.extent) camera_.fit();
   if (showing.mode != Mode::Flicker) flicker_.stop();
   if (showing.mode == Mode::Flicker && !flicker_.isActive()) flicker_.start();
-  recompose();
+
+  // Most results of a drag change only the picture. Leaving the annotations alone then keeps a
+  // viewport's worth of pixels from going through the host.
+  QStringList captions{QString("%1 %2x%3")
+                           .arg(static_cast<int>(showing.mode))
+                           .arg(extent_.width)
+                           .arg(extent_.height)};
+  for (const Cell& cell : cells()) captions << titleOf(cell) << showing.items[cell.item].problem;
+  const bool showsValues =
+      std::any_of(showing.items.begin(), showing.items.end(), [this](const Showing::Item& item) {
+        return item.picture && zoom() * item.picture->value().cell >= kPixelDetailFrom;
+      });
+  if (std::exchange(captions_, captions) != captions || showsValues) annotations_->update();
+  frame_ = {};
+  (usesInterop() ? interop_ : raster_)->update();
   Q_EMIT zoomChanged();
 }
 
 void Viewer::recompose() {
   frame_ = {};
-  if (surface_ != nullptr) surface_->update();
+  for (QWidget* layer : findChildren<QWidget*>()) layer->update();
 }
 
 Scene Viewer::scene(QSize size, Backend& backend) const {
@@ -187,7 +214,6 @@ void Viewer::annotate(QPainter& painter) {
     painter.restore();
   }
   if (showing.mode == Mode::Wipe && !all.empty()) drawWipeHandle(painter, all.front().clip);
-  Q_EMIT painted();
 }
 
 QString Viewer::titleOf(const Cell& cell) const {

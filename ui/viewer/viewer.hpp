@@ -6,6 +6,7 @@
 #include "ui/model/session.hpp"
 #include "ui/viewer/camera.hpp"
 #include "ui/viewer/layout.hpp"
+#include "ui/viewer/surface.hpp"
 
 namespace limen::ui {
 
@@ -33,7 +34,7 @@ class Viewer : public QWidget {
   void hold(const Cell& cell, QPointF source, QPointF place, double zoom);
   void moveWipe(double x);
 
-  bool usesInterop() const { return interop_; }
+  bool usesInterop() const { return session_.usesGpu() && whyNoInterop_.isEmpty(); }
   /// Why a GPU's frames go through the host.
   const QString& whyNoInterop() const { return whyNoInterop_; }
 
@@ -47,7 +48,9 @@ class Viewer : public QWidget {
   void changeEvent(QEvent* event) override;
 
  private:
-  void chooseSurface(std::optional<QString> knownObstacle);
+  SurfaceClient surfaceClient();
+  QWidget* cover(QWidget* layer);
+  void chooseSurface();
   void takeShowing();
   void recompose();
   Scene scene(QSize size, Backend& backend) const;
@@ -60,11 +63,16 @@ class Viewer : public QWidget {
   double wipe_ = 0.5;
   bool second_ = false;
   QTimer flicker_;
+  // What was last drawn, to tell what has changed.
   std::optional<Range> brush_;
+  QStringList captions_;
+  std::pair<Port, int> selection_;
   /// Kept while only the annotations change.
   Image frame_;
-  QWidget* surface_ = nullptr;
-  bool interop_ = false;
+  QWidget* raster_ = nullptr;
+  /// Made when first needed, and then only hidden: losing it would rebuild the whole window.
+  QWidget* interop_ = nullptr;
+  QWidget* annotations_ = nullptr;
   QString whyNoInterop_;
 };
 

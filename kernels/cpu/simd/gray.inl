@@ -55,7 +55,7 @@ HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, st
     return pairwiseDot(as<std::int16_t>(pickBytes(pixels, kRedGreen)), redGreen) +
            pairwiseDot(as<std::int16_t>(pickBytes(pixels, kBlue)), blue) + half;
   };
-  constexpr std::ptrdiff_t kStep = 3 * kLanes<std::int32_t>;
+  constexpr std::ptrdiff_t kStep = std::ptrdiff_t{3} * kLanes<std::int32_t>;
   for (int block = 0; block < width; block += kBlockPixels) {
     for (int x = block; x < block + kBlockPixels; x += kLanes<std::uint8_t>) {
       const std::uint8_t* from = rgb + std::ptrdiff_t{3} * x;
