@@ -4,15 +4,17 @@ namespace limen::ui {
 
 int bestColumns(int count, Size extent, QSizeF room, double titleHeight) {
   int best = count;
-  double bestZoom = 0;
+  double bestScore = 0;
   for (int columns = count; columns >= 1; --columns) {
     const double zoom =
         std::min(room.width() / columns / extent.width,
                  (room.height() / ceilDiv(count, columns) - titleHeight) / extent.height);
-    // Fewer columns must be clearly better, since side by side is what people expect.
-    if (zoom <= bestZoom * (count == 2 ? 1.6 : 1.05)) continue;
+    // A full grid looks calmer, and side by side is what people expect of two.
+    const double score =
+        zoom * (count % columns == 0 ? 1.15 : 1) * (count == 2 && columns == 2 ? 1.6 : 1);
+    if (score <= bestScore) continue;
     best = columns;
-    bestZoom = zoom;
+    bestScore = score;
   }
   return best;
 }
