@@ -33,6 +33,8 @@ class Follower {
         stepsLeft_(std::int64_t{end - first} * edges.words() / wordsPerStep + 64) {}
 
   bool gaveUp() const { return stepsLeft_ < 0; }
+  /// Whether it added to its first or last row, from where a chain might go on.
+  bool reachedItsBounds() const { return reachedItsBounds_; }
 
   /// Follows every chain that leaves the edges of row y, except from those in `settled`.
   void followFrom(int y, const Word* settled) {
@@ -72,6 +74,7 @@ class Follower {
     const Word added = fillRuns(bits & open, open);
     known |= added;
     --stepsLeft_;
+    reachedItsBounds_ = reachedItsBounds_ || y == first_ || y == end_ - 1;
     pending_.push_back({y, word, added});
   }
 
@@ -80,8 +83,40 @@ class Follower {
   int first_;
   int end_;
   std::int64_t stepsLeft_;
+  bool reachedItsBounds_ = false;
   std::vector<Fresh> pending_;
 };
+
+/// Follows chains across the seams between strips. False if it gave up on very long ones.
+bool floodSeams(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
+  const int strips = context.workers.stripCount(size);
+  const auto middleOf = [&](int index) {
+    const Strip strip = context.workers.strip(size, index);
+    return (strip.first + strip.end) / 2;
+  };
+  const Word* none = edges.row(-1);
+  std::atomic<bool> complete = true;
+  // Each seam has the rows from the middle of one strip to the middle of the next to itself.
+  std::vector<std::atomic<bool>> unfinished(strips);
+  context.workers.forRanges(strips - 1, 1, [&](int first, int end) {
+    for (int upper = first; upper < end; ++upper) {
+      const int seam = context.workers.strip(size, upper).end;
+      Follower follower(candidates, edges, middleOf(upper), middleOf(upper + 1), 8);
+      follower.followFrom(seam - 1, none);
+      // A strip of one row leaves the row below the seam to the last step.
+      if (seam < middleOf(upper + 1)) follower.followFrom(seam, none);
+      unfinished[upper] = follower.reachedItsBounds() || seam >= middleOf(upper + 1);
+      if (follower.gaveUp()) complete = false;
+    }
+  });
+  Follower follower(candidates, edges, 0, size.height, 32);
+  for (int upper = 0; upper + 1 < strips && complete; ++upper) {
+    if (!unfinished[upper]) continue;
+    for (const int y : {middleOf(upper), middleOf(upper + 1) - 1, middleOf(upper + 1)})
+      follower.followFrom(y, none);
+  }
+  return complete && !follower.gaveUp();
+}
 
 /// Keeps every component of the candidates that holds an edge pixel, however long it is.
 void floodByComponents(Context context, Size size, const BitPlane& candidates,
@@ -145,13 +180,8 @@ bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges)
 
 void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges,
                  bool stripsComplete) {
-  Follower follower(candidates, edges, 0, size.height, 32);
-  for (int index = 1; index < context.workers.stripCount(size) && stripsComplete; ++index) {
-    const int seam = context.workers.strip(size, index).first;
-    follower.followFrom(seam - 1, edges.row(-1));
-    follower.followFrom(seam, edges.row(-1));
-  }
-  if (!stripsComplete || follower.gaveUp()) floodByComponents(context, size, candidates, edges);
+  if (!stripsComplete || !floodSeams(context, size, candidates, edges))
+    floodByComponents(context, size, candidates, edges);
 }
 
 }  // namespace limen::cpu

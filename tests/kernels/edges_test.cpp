@@ -196,6 +196,23 @@ class EdgesTest : public QObject {
     }
   }
 
+  /// Few enough to be followed one by one, across every seam, down to strips of a single row.
+  void loneChainsCrossEverySeam() {
+    for (const Size size : {Size{40000, 5}, Size{40000, 13}, Size{9000, 97}}) {
+      cv::Mat ridges = cv::Mat::zeros(size.height, size.width, CV_32S);
+      for (int start = 0; start < size.height; start += size.height / 4) {
+        ridges.col(70 * start) = 75;
+        ridges.at<int>(start, 70 * start) = 200;
+      }
+      for (const int threads : {2, 3, 5}) {
+        const Edges edges = makeCpuBackend(threads)->edges(
+            Magnitudes{imageOf(ridges), {3, Norm::L1}, PixelType::U8}, {50, 100});
+        VERIFY_SAME(difference(edges.mask, imageOf(ridges > 0)),
+                    fmt::format("{} threads", threads));
+      }
+    }
+  }
+
   void extremeShapesWork_data() { addBackendRows(); }
   void extremeShapesWork() {
     ENGINE_OF_ROW();
