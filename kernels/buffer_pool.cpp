@@ -24,17 +24,6 @@ void* allocateOnHost(std::size_t bytes) {
   return block;
 }
 
-/// Every thread of a run comes here at once, and each stays far less long than going to sleep
-/// takes.
-std::unique_lock<std::mutex> lockEagerly(std::mutex& mutex) {
-  constexpr int kTries = 2000;
-  std::unique_lock lock(mutex, std::try_to_lock);
-  for (int i = 0; i < kTries && !lock.owns_lock() && !lock.try_lock(); ++i) {
-  }
-  if (!lock.owns_lock()) lock.lock();
-  return lock;
-}
-
 }  // namespace
 
 BufferPool::~BufferPool() { releaseIdleBeyond(0); }
@@ -46,7 +35,7 @@ std::shared_ptr<BufferPool> BufferPool::forHost() {
 Buffer BufferPool::take(std::size_t bytes) {
   const Block block = obtain(roundUp(std::max<std::size_t>(bytes, 1), kGranule));
   return {block.address, [pool = shared_from_this(), block](void* /*address*/) {
-            const auto lock = lockEagerly(pool->mutex_);
+            const std::lock_guard lock(pool->mutex_);
             pool->idle_.push_front(block);
             pool->use_.liveBytes -= block.bytes;
           }};
@@ -58,7 +47,7 @@ MemoryUse BufferPool::use() const {
 }
 
 BufferPool::Block BufferPool::obtain(std::size_t bytes) {
-  const auto lock = lockEagerly(mutex_);
+  const std::lock_guard lock(mutex_);
   Block block{nullptr, bytes};
   const auto match = std::find_if(idle_.begin(), idle_.end(),
                                   [bytes](const Block& idle) { return idle.bytes == bytes; });

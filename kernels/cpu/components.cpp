@@ -77,8 +77,10 @@ Components::Contact* Components::findContacts(const Band& upper, const Band& low
     const Word aboveLeft = above[word] << 1 | above[word - 1] >> 63;
     const Word lowerStarts = lower.starts(word);
     const Word upperStarts = upper.starts(word);
-    for (Word marks = contactMarks(own, ownLeft, above[word], aboveLeft, diagonals); marks != 0;
-         marks &= marks - 1) {
+    Word marks = contactMarks(own, ownLeft, above[word], aboveLeft, diagonals);
+    // Until either band starts a run, marks repeat one pair. A carry finds the first of each.
+    const Word starts = lowerStarts | upperStarts | 1;
+    for (marks &= starts | (~marks + starts); marks != 0; marks &= marks - 1) {
       const Word upToMark = marks ^ (marks - 1);
       *out++ = {before.lower + std::popcount(lowerStarts & upToMark),
                 before.upper + std::popcount(upperStarts & upToMark)};

@@ -19,6 +19,9 @@ class Components {
   Components(Context context, Size size, const BitPlane& plane, Connectivity connectivity);
 
   std::int32_t count() const { return count_; }
+  std::int32_t pieceCount() const { return static_cast<std::int32_t>(componentOfPiece_.size()); }
+  std::int32_t firstPieceOf(Strip strip) const { return parts_[strip.index].firstPiece; }
+  std::int32_t componentOf(std::int32_t piece) const { return componentOfPiece_[piece]; }
   /// For each piece of a strip, its component. Both count from 0, in the order of their first runs.
   std::span<const std::int32_t> componentsOf(Strip strip) const;
 

@@ -37,8 +37,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
       values = source.type == PixelType::U8 ? result.mask : allocate(source.size(), source.type);
       cpu::countLevels(context(), source, rule, values, *counted);
     }
-    const Split split =
-        otsuSplit(DenseBins<std::uint64_t>{counted->counts, 0, binCountOf(source.type)});
+    const Split split = cpu::otsuSplit(context(), counted->counts, binCountOf(source.type));
     *result.level = Binning(source.type, counted->range).levelOf(split);
     cpu::mask(context(), values, *result.level, foreground, result.mask);
     return result;

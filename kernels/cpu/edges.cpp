@@ -18,16 +18,23 @@ void forTypedStrips(Context context, Size size, PixelType type, Body body) {
   });
 }
 
-/// Calls `visit(row)` with each of a strip's rows of ridge magnitudes.
-template <class T, class Visit>
-void forRidgeRows(BufferPool& pool, const Ridges& ridges, Strip strip, Visit visit) {
+template <class Body>
+void forTypedStretches(Context context, Size size, PixelType type, Body body) {
+  withPixelType(type, [&](auto pixel) {
+    context.workers.forStretches(size, [&](Stretch& stretch) { body(pixel, stretch); });
+  });
+}
+
+/// Calls `visit(row)` with each row of ridge magnitudes in a Strip or a Stretch.
+template <class T, class Share, class Visit>
+void forRidgeRows(BufferPool& pool, const Ridges& ridges, Share& share, Visit visit) {
   if (const auto* stored = std::get_if<Magnitudes>(&ridges)) {
-    for (int y = strip.first; y < strip.end; ++y) visit(stored->values.row<MagnitudeOf<T>>(y));
+    for (int y = share.first; share.claim(y); ++y) visit(stored->values.row<MagnitudeOf<T>>(y));
     return;
   }
   const int width = sizeOf(ridges).width;
   const RowRing<MagnitudeOf<T>> row(pool, 1, width);
-  forThinningRows<T>(pool, std::get<RidgeChain>(ridges), strip.first, strip.end,
+  forThinningRows<T>(pool, std::get<RidgeChain>(ridges), share,
                      [&](int /*y*/, const ThinningRows<T>& rows) {
                        simdRows().of<T>().thin(rows, width, row[0]);
                        visit(row[0]);
@@ -83,7 +90,7 @@ void thin(Context context, const Gradient& gradient, const ImageView& out) {
       std::copy_n(gradient.magnitudes.values.row<MagnitudeOf<T>>(y), out.width, magnitudes);
       return std::pair{gradient.gx.row<GradientOf<T>>(y), gradient.gy.row<GradientOf<T>>(y)};
     };
-    forThinningRows<T>(context.pool, out.size(), strip.first, strip.end, fill,
+    forThinningRows<T>(context.pool, out.size(), strip, fill,
                        [&](int y, const ThinningRows<T>& rows) {
                          simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
                        });
@@ -91,11 +98,10 @@ void thin(Context context, const Gradient& gradient, const ImageView& out) {
 }
 
 void thin(Context context, const RidgeChain& chain, const ImageView& out) {
-  forTypedStrips(context, out.size(), chain.source.type, [&]<class T>(T, Strip strip) {
-    forThinningRows<T>(context.pool, chain, strip.first, strip.end,
-                       [&](int y, const ThinningRows<T>& rows) {
-                         simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
-                       });
+  forTypedStretches(context, out.size(), chain.source.type, [&]<class T>(T, Stretch& stretch) {
+    forThinningRows<T>(context.pool, chain, stretch, [&](int y, const ThinningRows<T>& rows) {
+      simdRows().of<T>().thin(rows, out.width, out.row<MagnitudeOf<T>>(y));
+    });
   });
 }
 
@@ -109,12 +115,12 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed,
   const double scale = survey.scale(sobel.squared());
 
   std::mutex mutex;
-  forTypedStrips(context, size, type, [&]<class T>(T, Strip strip) {
+  forTypedStretches(context, size, type, [&]<class T>(T, Stretch& stretch) {
     const RowRing<std::int32_t> bins(context.pool, 1, size.width);
     const RowRing<std::uint64_t> counted(context.pool, 1, binCount);
     std::uint64_t* counts = counted[0];
     std::fill_n(counts, binCount, 0);
-    forRidgeRows<T>(context.pool, ridges, strip, [&](const MagnitudeOf<T>* row) {
+    forRidgeRows<T>(context.pool, ridges, stretch, [&](const MagnitudeOf<T>* row) {
       std::int32_t* found = bins[0];
       const int count =
           simdRows().of<T>().ridgeBins(row, size.width, sobel.squared(), scale, found);
@@ -123,8 +129,8 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed,
     const std::lock_guard lock(mutex);
     for (int bin = 0; bin < binCount; ++bin) survey.counts[bin] += counts[bin];
   });
-  survey.choose(otsuSplit(DenseBins<std::uint64_t, RidgeBins>{survey.counts, 0, binCount}), typed,
-                sobel);
+  survey.choose(limen::otsuSplit(DenseBins<std::uint64_t, RidgeBins>{survey.counts, 0, binCount}),
+                typed, sobel);
 }
 
 std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thresholds,
@@ -133,9 +139,8 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
   const Sobel sobel = sobelOf(ridges);
   const BitPlane candidates(context.pool, size);
   const BitPlane edges(context.pool, size);
-  std::atomic<bool> stripsComplete = true;
 
-  forTypedStrips(context, size, sourceTypeOf(ridges), [&]<class T>(T, Strip strip) {
+  forTypedStretches(context, size, sourceTypeOf(ridges), [&]<class T>(T, Stretch& stretch) {
     const PixelRows<T>& simd = simdRows().of<T>();
     const auto low = magnitudeCut<MagnitudeOf<T>>(thresholds.low, sobel);
     const auto high = magnitudeCut<MagnitudeOf<T>>(thresholds.high, sobel);
@@ -143,18 +148,16 @@ std::uint64_t hysteresis(Context context, const Ridges& ridges, Thresholds thres
       return RidgeBitRows<T>{low, high, candidates.startRow(y), edges.startRow(y)};
     };
     if (const auto* chain = std::get_if<RidgeChain>(&ridges)) {
-      forThinningRows<T>(context.pool, *chain, strip.first, strip.end,
-                         [&](int y, const ThinningRows<T>& rows) {
-                           simd.thinToBits(rows, size.width, bitsOf(y));
-                         });
+      forThinningRows<T>(context.pool, *chain, stretch, [&](int y, const ThinningRows<T>& rows) {
+        simd.thinToBits(rows, size.width, bitsOf(y));
+      });
     } else {
       const Image& stored = std::get<Magnitudes>(ridges).values;
-      for (int y = strip.first; y < strip.end; ++y)
+      for (int y = stretch.first; stretch.claim(y); ++y)
         simd.ridgesToBits(stored.row<MagnitudeOf<T>>(y), size.width, bitsOf(y));
     }
-    if (!floodWithin(strip, candidates, edges)) stripsComplete = false;
   });
-  finishFlood(context, size, candidates, edges, stripsComplete);
+  flood(context, size, candidates, edges);
 
   std::atomic<std::uint64_t> count = 0;
   context.workers.forStrips(size, [&](Strip strip) {

@@ -153,8 +153,7 @@ void floodByComponents(Context context, Size size, const BitPlane& candidates,
   });
 }
 
-}  // namespace
-
+/// False if it gave up on very long chains.
 bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges) {
   const auto spread = simdRows().bits.spread;
   const auto rowOrZeros = [&](int y) {
@@ -178,9 +177,14 @@ bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges)
   return !follower.gaveUp();
 }
 
-void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges,
-                 bool stripsComplete) {
-  if (!stripsComplete || !floodSeams(context, size, candidates, edges))
+}  // namespace
+
+void flood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges) {
+  std::atomic<bool> complete = true;
+  context.workers.forStrips(size, [&](Strip strip) {
+    if (!floodWithin(strip, candidates, edges)) complete = false;
+  });
+  if (!complete || !floodSeams(context, size, candidates, edges))
     floodByComponents(context, size, candidates, edges);
 }
 

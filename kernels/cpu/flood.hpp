@@ -7,11 +7,7 @@
 
 namespace limen::cpu {
 
-/// Floods one strip, touching no row outside it. False if it gave up on very long chains.
-bool floodWithin(Strip strip, const BitPlane& candidates, const BitPlane& edges);
-
-/// Completes the flood once every strip has had its own.
-void finishFlood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges,
-                 bool stripsComplete);
+/// Adds to `edges` every candidate that is joined to one of them.
+void flood(Context context, Size size, const BitPlane& candidates, const BitPlane& edges);
 
 }  // namespace limen::cpu

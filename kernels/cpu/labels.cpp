@@ -31,46 +31,68 @@ std::uint64_t sumOfPositions(Word bits) {
   return sum;
 }
 
+/// A band's pixels in some of the columns of one word.
 Measured measure(const Band& band, int word, Word columns) {
   const Word top = band.top[word] & columns;
   const Word bottom = band.bottom[word] & columns;
   const int x = word * kBlockPixels;
-  const int first = x + std::countr_zero(columns);
-  const int end = first + std::popcount(columns);
-  // Every column holds one pixel, and some hold two.
-  ObjectStats stats = ObjectStats::ofRun(first, end, band.y);
-  const std::uint64_t doubled = std::popcount(top & bottom);
-  stats.area += doubled;
-  stats.sumX += doubled * x + sumOfPositions(top & bottom);
-  stats.sumY += doubled * band.y + std::popcount(bottom);
-  stats.top += static_cast<int>(top == 0);
-  stats.bottom += static_cast<int>(bottom != 0);
+  const std::uint64_t area = std::popcount(top) + std::popcount(bottom);
+  const ObjectStats stats{area,
+                          area * x + sumOfPositions(top) + sumOfPositions(bottom),
+                          area * band.y + std::popcount(bottom),
+                          x + std::countr_zero(columns),
+                          band.y + static_cast<int>(top == 0),
+                          x + kBlockPixels - 1 - std::countl_zero(columns),
+                          band.y + static_cast<int>(bottom != 0)};
   return {stats, static_cast<std::uint64_t>(stats.top) << 32 |
                      (x + std::countr_zero(top != 0 ? top : bottom))};
 }
 
-std::vector<Measured> measureAll(Context context, Size size, const Components& components) {
-  std::vector<std::vector<Measured>> pieces(context.workers.stripCount(size));
+/// Runs of one piece that follow each other in a word are measured together.
+void measureBand(const Band& band, const std::int32_t* pieceOf, Measured* pieces) {
+  for (int word = 0; word < band.words; ++word) {
+    Word rest = band.any(word);
+    pieceOf -= rest & band.any(word - 1) >> 63;
+    for (Word starts = rest & ~(rest << 1); starts != 0;) {
+      const std::int32_t piece = *pieceOf;
+      do {
+        starts &= starts - 1;
+        ++pieceOf;
+      } while (starts != 0 && *pieceOf == piece);
+      const Word columns = rest & ((starts & -starts) - 1);
+      pieces[piece].merge(measure(band, word, columns));
+      rest ^= columns;
+    }
+  }
+}
+
+/// For each component. The memory is the pool's, which saves faulting in fresh pages.
+std::shared_ptr<Measured> measureAll(Context context, Size size, const Components& components) {
+  const auto storage = std::static_pointer_cast<Measured>(
+      context.pool.take(std::bit_ceil(components.pieceCount() * sizeof(Measured))));
+  Measured* measured = storage.get();
   context.workers.forStrips(size, [&](Strip strip) {
-    std::vector<Measured>& own = pieces[strip.index];
-    own.resize(components.componentsOf(strip).size());
+    Measured* own = measured + components.firstPieceOf(strip);
+    std::uninitialized_default_construct_n(own, components.componentsOf(strip).size());
     components.forBands(strip, [&](const Band& band, std::span<std::int32_t> pieceOf) {
-      band.forEachRun([&](int word, Word columns, int run) {
-        own[pieceOf[run]].merge(measure(band, word, columns));
-      });
+      measureBand(band, pieceOf.data(), own);
     });
   });
-  std::vector<Measured> whole(components.count());
-  for (int index = 0; index < static_cast<int>(pieces.size()); ++index) {
-    const auto componentOf = components.componentsOf(context.workers.strip(size, index));
-    for (std::size_t piece = 0; piece < componentOf.size(); ++piece)
-      whole[componentOf[piece]].merge(pieces[index][piece]);
+  // A component's number is never above that of its first piece, so this works in place.
+  std::int32_t found = 0;
+  for (std::int32_t piece = 0; piece < components.pieceCount(); ++piece) {
+    const std::int32_t component = components.componentOf(piece);
+    if (component == found) {
+      measured[found++] = measured[piece];
+    } else {
+      measured[component].merge(measured[piece]);
+    }
   }
-  return whole;
+  return storage;
 }
 
 /// Fills the table in the order of first pixels, and returns each component's label.
-std::vector<std::int32_t> number(const std::vector<Measured>& measured, ObjectStats* table) {
+std::vector<std::int32_t> number(std::span<const Measured> measured, ObjectStats* table) {
   std::vector<std::pair<std::uint64_t, std::int32_t>> order(measured.size());
   for (std::size_t i = 0; i < order.size(); ++i)
     order[i] = {measured[i].firstPixel, static_cast<std::int32_t>(i)};
@@ -97,8 +119,9 @@ void label(Context context, const ImageView& mask, Connectivity connectivity, Ob
   objects.count = components.count();
   // Rounded up, so that the pool can reuse it for a similar count.
   objects.stats = context.pool.take(std::bit_ceil(objects.count * sizeof(ObjectStats)));
-  const std::vector<std::int32_t> labels = number(measureAll(context, mask.size(), components),
-                                                  static_cast<ObjectStats*>(objects.stats.get()));
+  const std::vector<std::int32_t> labels = number(
+      {measureAll(context, mask.size(), components).get(), static_cast<std::size_t>(objects.count)},
+      static_cast<ObjectStats*>(objects.stats.get()));
 
   context.workers.forStrips(mask.size(), [&](Strip strip) {
     const auto componentOf = components.componentsOf(strip);

@@ -106,13 +106,13 @@ class GradientRows {
   RowRing<typename PixelRows<T>::Sum> sums_;
 };
 
-/// Calls `visit(y, ThinningRows<T>)` for each row from `first` up to `end`. `fill(y, magnitudes)`
+/// Calls `visit(y, ThinningRows<T>)` for each row of a Strip or a Stretch. `fill(y, magnitudes)`
 /// writes a row's magnitudes and returns its gx and gy, which must last for two rows.
-template <class T, class Fill, class Visit>
-void forThinningRows(BufferPool& pool, Size size, int first, int end, Fill fill, Visit visit) {
+template <class T, class Share, class Fill, class Visit>
+void forThinningRows(BufferPool& pool, Size size, Share& share, Fill fill, Visit visit) {
   const RowRing<MagnitudeOf<T>> magnitudes(pool, 3, size.width);
   std::pair<const GradientOf<T>*, const GradientOf<T>*> current;
-  for (int y = first - 1; y <= end; ++y) {
+  for (int y = share.first - 1; y <= share.first || share.claim(y - 1); ++y) {
     MagnitudeOf<T>* row = magnitudes[y];
     const auto previous = current;
     if (y >= 0 && y < size.height) {
@@ -121,14 +121,14 @@ void forThinningRows(BufferPool& pool, Size size, int first, int end, Fill fill,
       std::fill_n(row, size.width, 0);
     }
     row[-1] = row[size.width] = 0;
-    if (y > first)
+    if (y > share.first)
       visit(y - 1, ThinningRows<T>{previous.first, previous.second, magnitudes[y - 2],
                                    magnitudes[y - 1], row});
   }
 }
 
-template <class T, class Visit>
-void forThinningRows(BufferPool& pool, const RidgeChain& chain, int first, int end, Visit visit) {
+template <class T, class Share, class Visit>
+void forThinningRows(BufferPool& pool, const RidgeChain& chain, Share& share, Visit visit) {
   GradientRows<T> gradient(pool, chain);
   const RowRing<GradientOf<T>> gx(pool, 2, chain.source.width);
   const RowRing<GradientOf<T>> gy(pool, 2, chain.source.width);
@@ -136,7 +136,7 @@ void forThinningRows(BufferPool& pool, const RidgeChain& chain, int first, int e
     gradient.compute(y, gx[y], gy[y], magnitudes);
     return std::pair{gx[y], gy[y]};
   };
-  forThinningRows<T>(pool, chain.source.size(), first, end, fill, visit);
+  forThinningRows<T>(pool, chain.source.size(), share, fill, visit);
 }
 
 }  // namespace limen::cpu

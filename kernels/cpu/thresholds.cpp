@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <numeric>
 #include <vector>
 
 #include "kernels/cpu/row_ring.hpp"
@@ -161,6 +162,28 @@ void countLevels(Context context, const ImageView& source, GrayRule rule, const 
   countRows(context, gray, counts, [&]<class T>(Counter<T>& counter, int y) {
     counter.addGrayOf(source.row<T>(y), rule, gray.width, gray.row<T>(y));
   });
+}
+
+Split otsuSplit(Context context, const std::uint64_t* counts, int bins) {
+  using Bins = DenseBins<std::uint64_t>;
+  constexpr int kChunk = 4096;
+  const int chunks = ceilDiv(bins, kChunk);
+  const auto binsOf = [&](int chunk) {
+    return Bins{counts, chunk * kChunk, std::min((chunk + 1) * kChunk, bins)};
+  };
+  std::array<Tally, kWideBins / kChunk + 1> below{};
+  std::array<Split, kWideBins / kChunk> splits{};
+  context.workers.forRanges(chunks, 1, [&](int first, int end) {
+    for (int chunk = first; chunk < end; ++chunk) below.at(chunk + 1) = tallyOf(binsOf(chunk));
+  });
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  context.workers.forRanges(chunks, 1, [&](int first, int end) {
+    for (int chunk = first; chunk < end; ++chunk)
+      splits.at(chunk) = bestSplit(binsOf(chunk), below.at(chunk), below.back());
+  });
+  return std::accumulate(
+      splits.begin(), splits.begin() + chunks, Split{},
+      [&](const Split& a, const Split& b) { return betterSplit(a, b, below.back()); });
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,

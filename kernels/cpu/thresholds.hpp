@@ -13,6 +13,7 @@ void countLevels(Context context, const ImageView& source, GrayRule rule, const 
                  LevelCounts& counts);
 
 /// `gray` and `out` may be the same image.
+Split otsuSplit(Context context, const std::uint64_t* counts, int bins);
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
 

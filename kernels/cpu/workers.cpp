@@ -4,7 +4,38 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
+#include <vector>
+
 namespace limen::cpu {
+
+void Stretch::reset(int from, int end) {
+  first = from;
+  rows_ = {from, end};
+}
+
+bool Stretch::claim(int y) {
+  Rows rows = rows_;
+  while (y < rows.end && !rows_.compare_exchange_weak(rows, {y + 1, rows.end})) {
+  }
+  return y < rows.end;
+}
+
+int Stretch::unclaimed() const {
+  const Rows rows = rows_;
+  return rows.end - rows.next;
+}
+
+bool Stretch::giveHalfTo(Stretch& idle) {
+  // Starting costs about as much as this many rows.
+  constexpr int kStartUp = 6;
+  for (Rows rows = rows_; rows.end - rows.next >= 2 * kStartUp;) {
+    const int middle = rows.next + (rows.end - rows.next + kStartUp) / 2;
+    if (!rows_.compare_exchange_weak(rows, {rows.next, middle})) continue;
+    idle.reset(middle, rows.end);
+    return true;
+  }
+  return false;
+}
 
 Workers::Workers(int threads)
     : threads_(threads > 0 ? threads : tbb::info::default_concurrency()),
@@ -29,6 +60,18 @@ void Workers::forStrips(Size size, const std::function<void(Strip)>& body) {
   if (count == 1) return run(0);
   // A static partition hands a strip to the same thread each time, whose cache still holds it.
   arena_.execute([&] { tbb::parallel_for(0, count, run, tbb::static_partitioner()); });
+}
+
+void Workers::forStretches(Size size, const std::function<void(Stretch&)>& body) {
+  std::vector<Stretch> stretches(stripCount(size));
+  for (int index = 0; index < stripCount(size); ++index)
+    stretches[index].reset(strip(size, index).first, strip(size, index).end);
+  forStrips(size, [&](Strip own) {
+    do {
+      body(stretches[own.index]);
+    } while (std::ranges::max_element(stretches, {}, &Stretch::unclaimed)
+                 ->giveHalfTo(stretches[own.index]));
+  });
 }
 
 void Workers::forRanges(int count, int grain, const std::function<void(int, int)>& body) {

@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 
 #include "kernels/image.hpp"
@@ -14,6 +15,29 @@ struct Strip {
   int index;
   int first;
   int end;
+
+  bool claim(int y) const { return y < end; }
+};
+
+/// Rows that one thread works down, while idle threads may take over the lower ones.
+class alignas(64) Stretch {
+ public:
+  int first = 0;
+
+  void reset(int from, int end);
+  /// Whether the next row, `y`, is still this thread's.
+  bool claim(int y);
+  int unclaimed() const;
+  /// Moves the lower half of the unclaimed rows to `idle`, unless there are too few.
+  bool giveHalfTo(Stretch& idle);
+
+ private:
+  struct alignas(8) Rows {
+    int next = 0;
+    int end = 0;
+  };
+
+  std::atomic<Rows> rows_{Rows{}};
 };
 
 /// The threads of one CPU back end.
@@ -29,6 +53,8 @@ class Workers {
   int stripCount(Size size) const;
   Strip strip(Size size, int index) const;
   void forStrips(Size size, const std::function<void(Strip)>& body);
+  /// Starts as `forStrips` does, but a slow core does not hold up the others.
+  void forStretches(Size size, const std::function<void(Stretch&)>& body);
   /// Calls `body(first, end)` on parts of [0, count), balancing the load.
   void forRanges(int count, int grain, const std::function<void(int, int)>& body);
 

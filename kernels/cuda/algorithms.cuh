@@ -19,6 +19,9 @@ void hysteresis(Context context, const Ridges& ridges, ThresholdSource threshold
                 const ImageView& mask, EdgeReport* report);
 
 void countLevels(Context context, const ImageView& gray, LevelCounts* counts);
+/// For uint16 colour, which it also turns into `gray`.
+void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
+                 LevelCounts* counts);
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
 /// Chooses Otsu's level from the counts, and applies it.

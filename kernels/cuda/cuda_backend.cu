@@ -52,8 +52,10 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
       fusedOtsu_(context(), source, rule, foreground, result);
     } else {
       const auto counts = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
-      const Image values = gray(source, rule);
-      cuda::countLevels(context(), values, counts.get());
+      const bool fused = source.channels == 3 && source.type == PixelType::U16;
+      const Image values = fused ? allocate(source.size(), source.type) : gray(source, rule);
+      fused ? cuda::countLevels(context(), source, rule, values, counts.get())
+            : cuda::countLevels(context(), values, counts.get());
       cuda::otsuMask(context(), values, counts.get(), foreground, result);
     }
     return result;

@@ -10,31 +10,70 @@ namespace {
 
 constexpr int kCountThreads = 1024;
 
+/// The pixels of a gray image.
+template <class T>
+struct StoredPixels {
+  using Loaded = Octet<T>;
+  static constexpr int kLoadsInFlight = 4;
+
+  ImageView gray;
+
+  __device__ Loaded load(int x, int y) const { return octetAt<T>(gray, x, y); }
+  __device__ Octet<T> values(const Loaded& loaded, int /*x*/, int /*y*/) const { return loaded; }
+};
+
+/// Turns colour gray on the way. Of the blocks that read the same pixels, one stores them.
+template <class T>
+struct ConvertedPixels {
+  using Loaded = SourceOctet<T>;
+  static constexpr int kLoadsInFlight = 2;
+
+  ImageView gray, source;
+  PackedGray rule;
+  int groups;
+
+  __device__ Loaded load(int x, int y) const {
+    Loaded loaded;
+    loaded.load(source.row<T>(y) + 3 * x, true);
+    return loaded;
+  }
+  __device__ Octet<T> values(const Loaded& loaded, int x, int y) const {
+    const Octet<T> result = loaded.gray(true, rule);
+    if (blockIdx.x % groups == 0) octetAt<T>(gray, x, y) = result;
+    return result;
+  }
+};
+
 /// Calls `visit(value)` for this block's share of the pixels. The view may start at any pixel, so
 /// it is read in aligned octets, and what lies outside it is skipped.
-template <class T, class Visit>
-__device__ __forceinline__ void forOwnPixels(const ImageView& gray, int block, int blocks,
+template <class T, template <class> class Pixels, class Visit>
+__device__ __forceinline__ void forOwnPixels(const Pixels<T>& pixels, int block, int blocks,
                                              Visit visit) {
+  constexpr int kLoads = Pixels<T>::kLoadsInFlight;
+  const ImageView& gray = pixels.gray;
   const int skipped = reinterpret_cast<std::uintptr_t>(gray.data) / sizeof(T) % kOctet;
   const unsigned perRow = ceilDiv(gray.width + skipped, kOctet);
-  constexpr int kLoadsInFlight = 4;
   const unsigned octets = perRow * gray.height;
   const unsigned step = blocks * blockDim.x;
-  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets;
-       first += kLoadsInFlight * step) {
-    Octet<T> values[kLoadsInFlight];
-    unsigned inside[kLoadsInFlight]{};
+  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets; first += kLoads * step) {
+    typename Pixels<T>::Loaded loaded[kLoads];
+    int2 places[kLoads];
 #pragma unroll
-    for (int load = 0; load < kLoadsInFlight; ++load) {
-      const unsigned octet = first + load * step;
-      if (octet >= octets) break;
-      const int x = octet % perRow * kOctet;
-      values[load] = octetAt<T>(gray, x - skipped, octet / perRow);
-      inside[load] = insideBits(x, gray.width + skipped) & ~insideBits(x, skipped);
+    for (int load = 0; load < kLoads; ++load) {
+      const unsigned octet = min(first + load * step, octets - 1);
+      places[load] = make_int2(octet % perRow * kOctet, octet / perRow);
+      loaded[load] = pixels.load(places[load].x - skipped, places[load].y);
     }
 #pragma unroll
-    for (int i = 0; i < kLoadsInFlight * kOctet; ++i) {
-      if ((inside[i / kOctet] >> i % kOctet & 1) != 0) visit(values[i / kOctet][i % kOctet]);
+    for (int load = 0; load < kLoads; ++load) {
+      if (first + load * step >= octets) break;
+      const auto [x, y] = places[load];
+      const Octet<T> values = pixels.values(loaded[load], x, y);
+      const unsigned inside = insideBits(x, gray.width + skipped) & ~insideBits(x, skipped);
+#pragma unroll
+      for (int i = 0; i < kOctet; ++i) {
+        if ((inside >> i & 1) != 0) visit(values[i]);
+      }
     }
   }
 }
@@ -42,7 +81,8 @@ __device__ __forceinline__ void forOwnPixels(const ImageView& gray, int block, i
 __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, FiniteRange* range) {
   awaitEarlierKernels();
   FiniteRange own;
-  forOwnPixels<float>(gray, blockIdx.x, gridDim.x, [&](float value) { own.add(value); });
+  forOwnPixels(StoredPixels<float>{gray}, blockIdx.x, gridDim.x,
+               [&](float value) { own.add(value); });
   for (int distance = kWarp / 2; distance > 0; distance /= 2) {
     own.merge({__shfl_xor_sync(kAllLanes, own.invertedLowKey, distance),
                __shfl_xor_sync(kAllLanes, own.highKey, distance)});
@@ -54,17 +94,18 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
 
 /// Shared memory cannot hold 65,536 counters, so the blocks form `groups` that each count every
 /// pixel whose bin is theirs.
-template <class T>
+template <class T, template <class> class Pixels>
 __global__ void __launch_bounds__(kCountThreads)
-    countBins(ImageView gray, int groups, LevelCounts* out) {
+    countBins(Pixels<T> pixels, int groups, LevelCounts* out) {
   extern __shared__ std::uint32_t counts[];
+  const ImageView& gray = pixels.gray;
   const unsigned bins = binCountOf(gray.type) / groups;
   const int firstBin = blockIdx.x % groups * bins;
   for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) counts[bin] = 0;
   __syncthreads();
   awaitEarlierKernels();
   const Binning binning(gray.type, out->range);
-  forOwnPixels<T>(gray, blockIdx.x / groups, gridDim.x / groups, [&](T value) {
+  forOwnPixels(pixels, blockIdx.x / groups, gridDim.x / groups, [&](T value) {
     const unsigned bin = binning.binOf(value) - firstBin;
     if (bin < bins) atomicAdd(counts + bin, 1);
   });
@@ -72,6 +113,25 @@ __global__ void __launch_bounds__(kCountThreads)
   for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) {
     if (counts[bin] != 0) addCount(out->counts + firstBin + bin, counts[bin]);
   }
+}
+
+template <class T, template <class> class Pixels>
+void count(const Stream& stream, Pixels<T> pixels, LevelCounts* counts) {
+  constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
+  static const int kGroups = [] {
+    const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    int groups = 1;
+    while (kAllBytes / groups > available) groups *= 2;
+    check(cudaFuncSetAttribute(countBins<T, Pixels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               kAllBytes / groups),
+          "reserve shared memory");
+    return groups;
+  }();
+  if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;
+  const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
+  stream.launch(countBins<T, Pixels>,
+                {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups)}, pixels,
+                kGroups, counts);
 }
 
 template <class T>
@@ -117,22 +177,12 @@ void countLevels(Context context, const ImageView& gray, LevelCounts* counts) {
   const Stream& stream = context.stream;
   if (gray.type == PixelType::F32)
     stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, gray, &counts->range);
-  withPixelType(gray.type, [&]<class T>(T) {
-    constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
-    static const int kGroups = [] {
-      const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-      int groups = 1;
-      while (kAllBytes / groups > available) groups *= 2;
-      check(cudaFuncSetAttribute(countBins<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 kAllBytes / groups),
-            "reserve shared memory");
-      return groups;
-    }();
-    const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
-    stream.launch(countBins<T>,
-                  {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups)}, gray,
-                  kGroups, counts);
-  });
+  withPixelType(gray.type, [&]<class T>(T) { count(stream, StoredPixels<T>{gray}, counts); });
+}
+
+void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
+                 LevelCounts* counts) {
+  count(context.stream, ConvertedPixels<std::uint16_t>{gray, source, {rule}, 1}, counts);
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,

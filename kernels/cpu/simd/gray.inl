@@ -88,26 +88,28 @@ void grayAndCountRow(const std::uint8_t* rgb, GrayRule rule, int width, std::uin
   countBytes(out + counted, width - counted, counts);
 }
 
+/// Three words hold two pixels. Samples are made signed for the dot products, which lowers each
+/// result by half of the range, as the weights sum to one.
 HWY_INLINE void grayLanes(const std::uint16_t* rgb, GrayRule rule, int width, std::uint16_t* out) {
-  const Tag<std::uint16_t> d;
-  const hn::Half<Tag<std::uint16_t>> half;
-  const auto weigh = [&](auto r, auto g, auto b) HWY_ATTR {
-    const auto wide = [](auto lanes)
-                          HWY_ATTR { return hn::PromoteTo(Tag<std::uint32_t>(), lanes); };
-    return hn::ShiftRight<GrayRule::kFractionBits>(
-        wide(r) * splat(rule.red) + wide(g) * splat(rule.green) + wide(b) * splat(rule.blue) +
-        splat(GrayRule::kOne / 2));
+  const auto signs = splatPair(0x8000, 0x8000);
+  const auto half = splat<std::int32_t>(GrayRule::kOne / 2);
+  const auto weigh = [&](auto pairs, std::uint32_t first, std::uint32_t second) HWY_ATTR {
+    return pairwiseDot(as<std::int16_t>(pairs) ^ signs, splatPair(first, second));
   };
   for (int x = 0; x < width; x += kLanes<std::uint16_t>) {
-    Vec<std::uint16_t> r;
-    Vec<std::uint16_t> g;
-    Vec<std::uint16_t> b;
+    const std::uint16_t* from = rgb + std::ptrdiff_t{3} * x;
     for (int sample = 0; sample < 3 * kLanes<std::uint16_t>; sample += 32)
-      prefetchAhead(rgb + std::ptrdiff_t{3} * x + sample);
-    hn::LoadInterleaved3(d, rgb + std::ptrdiff_t{3} * x, r, g, b);
-    store(weigh(hn::LowerHalf(half, r), hn::LowerHalf(half, g), hn::LowerHalf(half, b)), out + x);
-    store(weigh(hn::UpperHalf(half, r), hn::UpperHalf(half, g), hn::UpperHalf(half, b)),
-          out + x + kLanes<std::uint32_t>);
+      prefetchAhead(from + sample);
+    Vec<std::uint32_t> redGreen;
+    Vec<std::uint32_t> blueRed;
+    Vec<std::uint32_t> greenBlue;
+    hn::LoadInterleaved3(Tag<std::uint32_t>(), reinterpret_cast<const std::uint32_t*>(from),
+                         redGreen, blueRed, greenBlue);
+    const auto even = weigh(redGreen, rule.red, rule.green) + weigh(blueRed, rule.blue, 0) + half;
+    const auto odd = weigh(blueRed, 0, rule.red) + weigh(greenBlue, rule.green, rule.blue) + half;
+    const auto both = hn::OddEven(as<std::int16_t>(hn::ShiftLeft<1>(odd)),
+                                  as<std::int16_t>(hn::ShiftRight<15>(even)));
+    store(as<std::uint16_t>(both ^ signs), out + x);
   }
 }
 
