@@ -36,12 +36,10 @@ QString saved(const Studio& studio, const QString& name, const Image& image) {
 std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPoint to,
                                bool recomputes) {
   const QObject scope;
-  bool computed = false;
   bool shown = false;
-  QObject::connect(&studio.session(), &ui::Session::showingChanged, &scope,
-                   [&] { computed = true; });
-  QObject::connect(&studio.viewer(), &ui::Viewer::painted, &scope,
-                   [&] { shown = computed || !recomputes; });
+  QObject::connect(&studio.viewer(), &ui::Viewer::painted, &scope, [&] {
+    shown = *studio.session().showing().items.front().shot.recipe == studio.recipe();
+  });
   QWindow* window = studio.window().windowHandle();
   QTest::mousePress(window, Qt::LeftButton, {}, widget.mapTo(&studio.window(), from));
   QTest::mouseMove(window, widget.mapTo(&studio.window(), to));
@@ -49,7 +47,7 @@ std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPo
   const int steps = (to - from).manhattanLength();
   auto times = timesOf(
       [&, step = 0](std::size_t /*run*/) mutable {
-        computed = shown = false;
+        shown = false;
         // Neighbouring positions can round to one value, and then there is nothing to wait for.
         const Recipe before = studio.recipe();
         do {
@@ -58,6 +56,8 @@ std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPo
           QTest::mouseMove(window, widget.mapTo(&studio.window(), place));
         } while (recomputes && studio.recipe() == before);
         while (!shown) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        // The window's own update, and then the platform's compositor.
+        for (int round = 0; round < 2; ++round) QApplication::processEvents();
         if (QOpenGLContext* context = QOpenGLContext::currentContext())
           context->functions()->glFinish();
       },
@@ -91,13 +91,21 @@ void timeWindow(bool gpu, const Picture& photo) {
                          int toPercent) {
     studio.select(stage);
     auto& slider = studio.control<QSlider>(key);
-    const auto times = frameTimes(studio, slider, {slider.width() * fromPercent / 100, 5},
-                                  {slider.width() * toPercent / 100, 5}, true);
+    const auto placeAt = [&](int percent) { return QPoint(slider.width() * percent / 100, 5); };
+    const auto times = frameTimes(studio, slider, placeAt(fromPercent), placeAt(toPercent), true);
+    // OpenCV computes the chain as it is in the middle of the slider's way.
+    studio.click(slider, placeAt((fromPercent + toPercent) / 2));
+    const double sigma = studio.recipe().stage("blur").settings[0].value();
+    const std::vector<Figure> chosen = studio.session().figuresOf("edges");
+    const Task task{.sigma = sigma,
+                    .window = blurSizeFor(sigma, image.type),
+                    .low = figureIn(chosen, "low"),
+                    .high = figureIn(chosen, "high")};
     const double openCv =
-        medianMilliseconds([&](std::size_t /*run*/) { peer.run({}, testing::matOf(image)); });
+        medianMilliseconds([&](std::size_t /*run*/) { peer.run(task, testing::matOf(image)); });
     printRow(path, work, times,
              gpu ? "" : fmt::format("OpenCV computes the chain in {:.2f} ms", openCv));
-    studio.invoke("undo");
+    for (int edit = 0; edit < 2; ++edit) studio.invoke("undo");
   };
   studio.invoke("hold");
   slide("Threshold slider to frame, 4K", "edges", "high", 15, 60);

@@ -70,8 +70,10 @@ void Session::useGpu(bool gpu) {
     computing = makeCpuBackend();
   }
   processor_ = qText(computing->description());
+  // The last quarter is for the open image, its pictures, and buffers that wait for reuse.
   auto engine = std::make_shared<Engine>(
-      std::move(computing), EngineOptions{.cacheBytes = options_.cacheBytes, .mayFallBack = true});
+      std::move(computing),
+      EngineOptions{.cacheBytes = options_.cacheBytes / 4 * 3, .mayFallBack = true});
   showing_ = {};
   worker_.runErrand([this, engine]() -> Worker::Delivery {
     engine_ = engine;

@@ -20,8 +20,12 @@ HistogramView::HistogramView(Session& session) : session_(session) {
       zoom_.reset();
     update();
   });
-  for (const auto change : {&Session::showingChanged, &Session::surveyChanged})
-    connect(&session, change, this, qOverload<>(&QWidget::update));
+  for (const auto change : {&Session::showingChanged, &Session::surveyChanged}) {
+    connect(&session, change, this, [this] {
+      const auto shown = plot();
+      if (shown && std::exchange(markers_, shown->markers) != shown->markers) update();
+    });
+  }
 }
 
 std::optional<HistogramPlot> HistogramView::plot() const {

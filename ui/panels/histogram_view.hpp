@@ -38,6 +38,7 @@ class HistogramView : public QWidget {
   void brush(std::optional<Range> range);
 
   Session& session_;
+  std::vector<HistogramPlot::Marker> markers_;  ///< As last seen, to tell when they move.
   /// Ridges crowd near zero, so theirs starts logarithmic.
   bool logarithmicForRidges_ = true;
   bool logarithmicForValues_ = false;

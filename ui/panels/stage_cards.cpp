@@ -17,35 +17,28 @@ StageModel::StageModel(Session& session, const Probe& probe, QObject* parent)
     : QAbstractListModel(parent), session_(session), probe_(probe) {
   connect(&session.document(), &Document::changed, this, &StageModel::refresh);
   connect(&session, &Session::showingChanged, this, &StageModel::refresh);
-  connect(&probe, &Probe::changed, this, &StageModel::refresh);
+  connect(&session, &Session::surveyChanged, this, &StageModel::refresh);
+  connect(&probe, &Probe::changed, this, &StageModel::readProbe);
   refresh();
 }
 
 int StageModel::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(ids_.size());
+  return parent.isValid() ? 0 : static_cast<int>(cards_.size());
 }
 
 QVariant StageModel::data(const QModelIndex& index, int role) const {
-  const int row = index.row();
-  const std::string& id = ids_.at(row);
-  const Stage* stage = session_.recipe().find(id);
-  if (row > 0 && stage == nullptr) return {};
-  const Survey::Entry* entry = session_.survey().find(id);
+  const Card& card = cards_.at(index.row());
   switch (role) {
     case Qt::DisplayRole:
-    case Qt::EditRole: return titleOf(session_.recipe(), {id});
-    case Qt::DecorationRole: return entry != nullptr ? entry->thumbnail : QImage();
-    case Qt::AccessibleDescriptionRole:
-      return warningAt(row).isEmpty() ? summaryAt(row) : warningAt(row);
-    case Qt::ToolTipRole: return asToolTip((summaryAt(row) + '\n' + warningAt(row)).trimmed());
-    case kSummary: return summaryAt(row);
-    case kTime:
-      return entry != nullptr && entry->result
-                 ? durationText(entry->result->milliseconds.value_or(0))
-                 : QString();
-    case kProbe: return probe_.valueIn(id);
-    case kWarning: return warningAt(row);
-    case kBypassed: return stage != nullptr && stage->bypassed;
+    case Qt::EditRole: return card.title;
+    case Qt::DecorationRole: return card.thumbnail;
+    case Qt::AccessibleDescriptionRole: return card.warning.isEmpty() ? card.summary : card.warning;
+    case Qt::ToolTipRole: return asToolTip((card.summary + '\n' + card.warning).trimmed());
+    case kSummary: return card.summary;
+    case kTime: return card.time;
+    case kProbe: return card.probe;
+    case kWarning: return card.warning;
+    case kBypassed: return card.bypassed;
     default: return {};
   }
 }
@@ -58,35 +51,61 @@ Qt::ItemFlags StageModel::flags(const QModelIndex& index) const {
 bool StageModel::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (role != Qt::EditRole || index.row() < 1 || value == data(index, role)) return false;
   session_.document().edit(tr("Rename"), [&](Recipe& recipe) {
-    recipe.stage(ids_[index.row()]).label = value.toString().simplified().toStdString();
+    recipe.stage(cards_[index.row()].id).label = value.toString().simplified().toStdString();
   });
   return true;
 }
 
 void StageModel::refresh() {
-  std::vector<std::string> ids{std::string(kSourceId)};
-  for (const Stage& stage : session_.recipe().stages) ids.push_back(stage.id);
-  problems_ = session_.recipe().problems();
-  if (ids == ids_) {
-    Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+  const Recipe& recipe = session_.recipe();
+  const std::vector<std::string> problems = recipe.problems();
+  std::vector<Card> cards{cardOf(std::string(kSourceId), {})};
+  for (std::size_t i = 0; i < problems.size(); ++i)
+    cards.push_back(cardOf(recipe.stages[i].id, problems[i]));
+  if (std::equal(cards.begin(), cards.end(), cards_.begin(), cards_.end(),
+                 [](const Card& a, const Card& b) { return a.id == b.id; })) {
+    for (int row = 0; row < rowCount(); ++row) show(row, cards[row]);
     return;
   }
   beginResetModel();
-  ids_ = std::move(ids);
+  cards_ = std::move(cards);
   endResetModel();
 }
 
-QString StageModel::summaryAt(int row) const {
-  const Image& image = session_.album().loaded().source.image();
-  if (row == 0) return image ? summaryOf(image) : tr("no image yet");
-  const Stage& stage = session_.recipe().stage(ids_[row]);
-  return stage.bypassed ? tr("bypassed") : summaryOf(stage, session_.figuresOf(stage.id));
+void StageModel::readProbe() {
+  for (int row = 0; row < rowCount(); ++row) {
+    Card card = cards_[row];
+    card.probe = probe_.valueIn(card.id);
+    show(row, std::move(card));
+  }
 }
 
-QString StageModel::warningAt(int row) const {
-  if (row > 0 && !problems_[row - 1].empty()) return sentence(problems_[row - 1]);
-  const std::vector<std::string> notices = session_.noticesOf(ids_[row]);
-  return notices.empty() ? QString() : qText(notices.front());
+void StageModel::show(int row, Card card) {
+  if (card == cards_[row]) return;
+  // A warning makes a card taller.
+  const bool resized = card.warning.isEmpty() != cards_[row].warning.isEmpty();
+  cards_[row] = std::move(card);
+  Q_EMIT dataChanged(index(row), index(row));
+  if (resized) Q_EMIT heightChanged();
+}
+
+StageModel::Card StageModel::cardOf(const std::string& id, const std::string& problem) const {
+  Card card{id, titleOf(session_.recipe(), {id}), {}, {}, probe_.valueIn(id), sentence(problem),
+            {}};
+  if (const Stage* stage = session_.recipe().find(id)) {
+    card.bypassed = stage->bypassed;
+    card.summary = stage->bypassed ? tr("bypassed") : summaryOf(*stage, session_.figuresOf(id));
+  } else {
+    const Image& image = session_.album().loaded().source.image();
+    card.summary = image ? summaryOf(image) : tr("no image yet");
+  }
+  if (const Survey::Entry* entry = session_.survey().find(id)) {
+    card.thumbnail = entry->thumbnail;
+    if (entry->result) card.time = durationText(entry->result->milliseconds.value_or(0));
+  }
+  const std::vector<std::string> notices = session_.noticesOf(id);
+  if (problem.empty() && !notices.empty()) card.warning = qText(notices.front());
+  return card;
 }
 
 QRect StageCard::textIn(const QRect& row) const {

@@ -16,22 +16,39 @@ class StageModel : public QAbstractListModel {
 
   StageModel(Session& session, const Probe& probe, QObject* parent);
 
-  Port portAt(int row) const { return {ids_.at(row)}; }
+  Port portAt(int row) const { return {cards_.at(row).id}; }
 
   int rowCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
   Qt::ItemFlags flags(const QModelIndex& index) const override;
   bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
+ Q_SIGNALS:
+  void heightChanged();
+
  private:
+  /// What a row shows. Only rows that change are painted again.
+  struct Card {
+    std::string id;
+    QString title;
+    QString summary;
+    QString time;
+    QString probe;
+    QString warning;
+    QImage thumbnail;
+    bool bypassed = false;
+
+    bool operator==(const Card&) const = default;
+  };
+
   void refresh();
-  QString summaryAt(int row) const;
-  QString warningAt(int row) const;
+  void readProbe();
+  void show(int row, Card card);
+  Card cardOf(const std::string& id, const std::string& problem) const;
 
   Session& session_;
   const Probe& probe_;
-  std::vector<std::string> ids_;
-  std::vector<std::string> problems_;
+  std::vector<Card> cards_;
 };
 
 /// Paints a row as a card, leaving `gutter` free on the left for the wires.

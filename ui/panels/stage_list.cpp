@@ -38,7 +38,7 @@ StageList::StageList(Session& session, const Probe& probe)
   connect(&session.comparison(), &Comparison::selectionChanged, this, &StageList::followSelection);
   connect(model_, &StageModel::modelReset, this, &StageList::followSelection);
   connect(&session.document(), &Document::changed, this, &StageList::routeWires);
-  connect(&session, &Session::surveyChanged, this, &StageList::routeWires);
+  connect(model_, &StageModel::heightChanged, this, [this] { scheduleDelayedItemsLayout(); });
   routeWires();
   followSelection();
 }
@@ -49,7 +49,7 @@ QPointF StageList::dotOf(int row) const {
 
 void StageList::routeWires() {
   const Recipe& recipe = session_.recipe();
-  wires_.clear();
+  const std::vector<Wire> before = std::exchange(wires_, {});
   int lanes = 1;
   for (int row = 1; row <= static_cast<int>(recipe.stages.size()); ++row) {
     for (const Port& input : recipe.stages[row - 1].inputs) {
@@ -67,7 +67,7 @@ void StageList::routeWires() {
     }
   }
   card_->gutter = 2 * kDotInset + lanes * kLaneWidth + 2;
-  scheduleDelayedItemsLayout();  // A warning makes a card taller.
+  if (wires_ != before) viewport()->update();
 }
 
 void StageList::followSelection() {
@@ -75,6 +75,12 @@ void StageList::followSelection() {
     if (model_->portAt(row).stage == session_.comparison().selected().stage)
       setCurrentIndex(model_->index(row));
   }
+}
+
+void StageList::dataChanged(const QModelIndex& first, const QModelIndex& last,
+                            const QList<int>& roles) {
+  // QListView's own would lay out and paint every row.
+  QAbstractItemView::dataChanged(first, last, roles);  // NOLINT(bugprone-parent-virtual-call)
 }
 
 void StageList::paintEvent(QPaintEvent* event) {
@@ -86,6 +92,7 @@ void StageList::paintEvent(QPaintEvent* event) {
   for (const Wire& wire : wires_) {
     const QPointF from = dotOf(wire.from);
     const QPointF to = dotOf(wire.to);
+    if (to.y() < event->rect().top() || from.y() > event->rect().bottom()) continue;
     const double x = from.x() - (wire.lane == 0 ? 0 : wire.lane * kLaneWidth + 4);
     constexpr double kBend = 16;
     QPainterPath path(from);

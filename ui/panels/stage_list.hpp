@@ -17,6 +17,8 @@ class StageList : public QListView {
   QPointF dotOf(int row) const;
 
  protected:
+  void dataChanged(const QModelIndex& first, const QModelIndex& last,
+                   const QList<int>& roles) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -29,6 +31,8 @@ class StageList : public QListView {
     int to;
     /// 0 runs straight down to the next row; the others pass further and further to the left.
     int lane;
+
+    bool operator==(const Wire&) const = default;
   };
 
   struct Drag {

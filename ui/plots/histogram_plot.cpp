@@ -142,7 +142,6 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
     outline << QPointF(edge(0), y) << QPointF(edge(static_cast<double>(perBar)), y);
   }
   painter.save();
-  painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
   for (auto& [colour, outline] : outlines) {
     painter.setBrush(withAlpha(colour, 190));
@@ -161,7 +160,7 @@ void HistogramPlot::paintVariance(QPainter& painter, const Axes& plot, const The
     curve << QPointF(plot.xOf(distribution.valueOf(bin)),
                      plot.yOf(kHeadroom * distribution.variance[bin] / peak));
   }
-  painter.setPen(QPen(theme.text, 1.4));
+  painter.setPen(QPen(theme.text, 1));
   painter.drawPolyline(curve);
   const auto inView = [&](double value) {
     return value >= plot.values.low && value <= plot.values.high;

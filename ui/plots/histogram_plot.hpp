@@ -19,6 +19,8 @@ struct HistogramPlot {
   struct Marker {
     std::string_view key;
     double value;
+
+    bool operator==(const Marker&) const = default;
   };
 
   const Distribution& distribution;

@@ -28,7 +28,7 @@ struct SharedTexture {
   }
 };
 
-class InteropSurface : public QOpenGLWidget {
+class InteropSurface : public QOpenGLWidget, public Surface {
  public:
   InteropSurface(SurfaceClient client, QWidget* parent)
       : QOpenGLWidget(parent), client_(std::move(client)) {}
@@ -38,6 +38,20 @@ class InteropSurface : public QOpenGLWidget {
   ~InteropSurface() override {
     disconnect(contextGoing_);
     release();
+  }
+
+  QWidget& widget() override { return *this; }
+
+  // After update(), Qt would clear and upload the window's raster pixels over the whole widget
+  // whenever a panel changes too. Any small change has it composite the framebuffer as it stands.
+  void showNewFrame() override {
+    if (!isValid() || !isVisible()) return update();
+    makeCurrent();
+    const QSize pixels = size() * devicePixelRatioF();
+    context()->functions()->glViewport(0, 0, pixels.width(), pixels.height());
+    paintGL();
+    context()->functions()->glFlush();
+    parentWidget()->update(0, 0, 1, 1);
   }
 
  protected:
@@ -89,7 +103,7 @@ class InteropSurface : public QOpenGLWidget {
 
 }  // namespace
 
-QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent) {
+Surface* makeInteropSurface(SurfaceClient client, QWidget* parent) {
   return new InteropSurface(std::move(client), parent);
 }
 

@@ -5,12 +5,15 @@
 namespace limen::ui {
 namespace {
 
-class RasterSurface : public QWidget {
+class RasterSurface : public QWidget, public Surface {
  public:
   RasterSurface(SurfaceClient client, QWidget* parent)
       : QWidget(parent), client_(std::move(client)) {
     setAttribute(Qt::WA_OpaquePaintEvent);
   }
+
+  QWidget& widget() override { return *this; }
+  void showNewFrame() override { update(); }
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
@@ -49,7 +52,7 @@ QWidget* makeAnnotationLayer(std::function<void(QPainter&)> annotate, QWidget* p
   return new AnnotationLayer(std::move(annotate), parent);
 }
 
-QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent) {
+Surface* makeRasterSurface(SurfaceClient client, QWidget* parent) {
   return new RasterSurface(std::move(client), parent);
 }
 

@@ -16,11 +16,23 @@ struct SurfaceClient {
   std::function<void(const QString& reason)> interopFailed;
 };
 
+class Surface {
+ public:
+  Surface() = default;
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+  virtual ~Surface() = default;
+
+  virtual QWidget& widget() = 0;
+  /// Shows a new frame, where nothing else about the view has changed.
+  virtual void showNewFrame() = 0;
+};
+
 /// Works anywhere, with or without OpenGL.
-QWidget* makeRasterSurface(SurfaceClient client, QWidget* parent);
+Surface* makeRasterSurface(SurfaceClient client, QWidget* parent);
 
 /// Takes frames from CUDA straight to the screen. Only for when `whyNoInterop` gives nothing.
-QWidget* makeInteropSurface(SurfaceClient client, QWidget* parent);
+Surface* makeInteropSurface(SurfaceClient client, QWidget* parent);
 
 /// A transparent layer to go over a surface, so that annotations look the same on every path.
 QWidget* makeAnnotationLayer(std::function<void(QPainter&)> annotate, QWidget* parent);

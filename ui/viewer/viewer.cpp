@@ -38,8 +38,8 @@ Viewer::Viewer(Session& session) : session_(session) {
     const auto selection = std::pair(comparison.selected(), comparison.activePane());
     if (std::exchange(selection_, selection) != selection) annotations_->update();
   });
-  raster_ = cover(makeRasterSurface(surfaceClient(), this));
-  annotations_ = cover(makeAnnotationLayer([this](QPainter& painter) { annotate(painter); }, this));
+  raster_ = makeRasterSurface(surfaceClient(), this);
+  annotations_ = makeAnnotationLayer([this](QPainter& painter) { annotate(painter); }, this);
   chooseSurface();
 }
 
@@ -92,7 +92,7 @@ void Viewer::moveWipe(double x) {
 }
 
 void Viewer::resizeEvent(QResizeEvent* /*event*/) {
-  for (QWidget* layer : findChildren<QWidget*>()) cover(layer);
+  for (QWidget* layer : findChildren<QWidget*>()) cover(*layer);
   Q_EMIT zoomChanged();
 }
 
@@ -117,18 +117,17 @@ SurfaceClient Viewer::surfaceClient() {
   return {withFrame, interopFailed};
 }
 
-QWidget* Viewer::cover(QWidget* layer) {
-  layer->setAttribute(Qt::WA_TransparentForMouseEvents);
-  layer->setGeometry(rect());
-  return layer;
+void Viewer::cover(QWidget& layer) {
+  layer.setAttribute(Qt::WA_TransparentForMouseEvents);
+  layer.setGeometry(rect());
 }
 
 void Viewer::chooseSurface() {
   if (usesInterop() && interop_ == nullptr) whyNoInterop_ = ui::whyNoInterop().value_or("");
-  if (usesInterop() && interop_ == nullptr)
-    interop_ = cover(makeInteropSurface(surfaceClient(), this));
-  if (interop_ != nullptr) interop_->setVisible(usesInterop());
-  raster_->setVisible(!usesInterop());
+  if (usesInterop() && interop_ == nullptr) interop_ = makeInteropSurface(surfaceClient(), this);
+  for (QWidget* layer : findChildren<QWidget*>()) cover(*layer);
+  if (interop_ != nullptr) interop_->widget().setVisible(usesInterop());
+  raster_->widget().setVisible(!usesInterop());
   annotations_->raise();
   recompose();
   Q_EMIT pathChanged();
@@ -154,7 +153,7 @@ void Viewer::takeShowing() {
       });
   if (std::exchange(captions_, captions) != captions || showsValues) annotations_->update();
   frame_ = {};
-  (usesInterop() ? interop_ : raster_)->update();
+  (usesInterop() ? interop_ : raster_)->showNewFrame();
   Q_EMIT zoomChanged();
 }
 

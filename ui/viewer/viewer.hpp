@@ -49,7 +49,7 @@ class Viewer : public QWidget {
 
  private:
   SurfaceClient surfaceClient();
-  QWidget* cover(QWidget* layer);
+  void cover(QWidget& layer);
   void chooseSurface();
   void takeShowing();
   void recompose();
@@ -69,9 +69,9 @@ class Viewer : public QWidget {
   std::pair<Port, int> selection_;
   /// Kept while only the annotations change.
   Image frame_;
-  QWidget* raster_ = nullptr;
+  Surface* raster_ = nullptr;
   /// Made when first needed, and then only hidden: losing it would rebuild the whole window.
-  QWidget* interop_ = nullptr;
+  Surface* interop_ = nullptr;
   QWidget* annotations_ = nullptr;
   QString whyNoInterop_;
 };
