@@ -19,7 +19,7 @@ include(cmake/Cuda.cmake)
 
 # Fused multiply-adds would make float results differ between processors.
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-ffp-contract=off;-fno-math-errno>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)

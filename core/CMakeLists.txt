@@ -13,8 +13,12 @@ file(CONFIGURE OUTPUT builtin_recipes.inc CONTENT "@builtin_recipes@" @ONLY)
 
 add_library(limen_core SHARED
   errors.cpp
+  analysis/background.cpp
+  analysis/evidence.cpp
+  analysis/levels.cpp
+  analysis/multi_otsu.cpp
+  analysis/samples.cpp
   batch/batch.cpp
-  batch/object_table.cpp
   batch/output_names.cpp
   engine/engine.cpp
   engine/fusions.cpp
@@ -32,6 +36,12 @@ add_library(limen_core SHARED
   files/vips.cpp
   files/whole_file.cpp
   files/write_image.cpp
+  objects/matching.cpp
+  objects/measures.cpp
+  objects/object_runs.cpp
+  objects/object_table.cpp
+  objects/outlines.cpp
+  objects/selection.cpp
   recipe/builtin.cpp
   recipe/editing.cpp
   recipe/recipe.cpp

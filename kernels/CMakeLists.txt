@@ -9,9 +9,11 @@ add_library(limen_kernels SHARED
   cpu/components.cpp
   cpu/cpu_backend.cpp
   cpu/edges.cpp
+  cpu/filters.cpp
   cpu/flood.cpp
   cpu/labels.cpp
   cpu/rows.cpp
+  cpu/shapes.cpp
   cpu/thresholds.cpp
   cpu/workers.cpp)
 target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
@@ -26,6 +28,7 @@ endif()
 if(LIMEN_HAS_CUDA)
   target_sources(limen_kernels PRIVATE
     cuda/cuda_backend.cu
+    cuda/filters.cu
     cuda/fused_otsu.cu
     cuda/hysteresis.cu
     cuda/interop.cu
@@ -35,6 +38,7 @@ if(LIMEN_HAS_CUDA)
     cuda/ridge_chain_u16.cu
     cuda/ridge_chain_u8.cu
     cuda/ridges.cu
+    cuda/shapes.cu
     cuda/stages.cu
     cuda/stream.cu
     cuda/thresholds.cu

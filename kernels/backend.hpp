@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "kernels/filters.hpp"
 #include "kernels/image.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
@@ -16,6 +18,7 @@
 #include "kernels/rules/levels.hpp"
 #include "kernels/rules/objects.hpp"
 #include "kernels/rules/tiles.hpp"
+#include "kernels/shapes.hpp"
 #include "kernels/view/scene.hpp"
 
 namespace limen {
@@ -139,11 +142,10 @@ class Backend {
   virtual std::vector<double> sample(const Reading& reading, const SampleGrid& grid) = 0;
   virtual Difference difference(const Reading& a, const Reading& b, Size size) = 0;
 
- protected:
-  Backend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports)
-      : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
+  virtual Filters& filters() = 0;
+  virtual Shapes& shapes() = 0;
 
-  BufferPool& pool() { return *pool_; }
+  // Scratch in this back end's memory.
 
   template <class T>
   std::shared_ptr<T> take(std::size_t count = 1) {
@@ -163,6 +165,19 @@ class Backend {
     if (count > 0) copy(onHost.data(), values, count * sizeof(T));
     return onHost;
   }
+
+  template <class T>
+  std::shared_ptr<T> written(std::span<const T> values) {
+    std::shared_ptr<T> result = take<T>(std::bit_ceil(values.size()));
+    copy(result.get(), values.data(), values.size_bytes());
+    return result;
+  }
+
+ protected:
+  Backend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports)
+      : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
+
+  BufferPool& pool() { return *pool_; }
 
   template <class T>
   Report<T> newReport() {

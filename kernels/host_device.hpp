@@ -17,6 +17,20 @@
 #define LIMEN_UNROLL
 #endif
 
+/// Goes before a loop over the pixels of a block: registers on a GPU, and vector lanes on a CPU.
+#if defined(__CUDACC__) || defined(__clang__)
+#define LIMEN_LANES LIMEN_UNROLL
+#else
+#define LIMEN_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
+
+/// Loops inside those over lanes must be unrolled on both sides.
+#if defined(__CUDACC__)
+#define LIMEN_FLAT LIMEN_UNROLL
+#else
+#define LIMEN_FLAT _Pragma("GCC unroll 256")
+#endif
+
 namespace limen {
 
 template <class T>

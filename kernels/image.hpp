@@ -20,7 +20,7 @@ constexpr PixelType kPixelTypeOf = std::is_same_v<T, std::uint8_t>    ? PixelTyp
                                    : std::is_same_v<T, std::uint16_t> ? PixelType::U16
                                    : std::is_same_v<T, float>         ? PixelType::F32
                                    : std::is_same_v<T, std::int16_t>  ? PixelType::I16
-                                   : std::is_same_v<T, std::int32_t>  ? PixelType::I32
+                                   : sizeof(T) == 4                   ? PixelType::I32
                                                                       : PixelType::F64;
 
 LIMEN_HD constexpr int bytesOf(PixelType type) {
@@ -65,6 +65,13 @@ struct Size {
   LIMEN_HD std::int64_t pixels() const { return std::int64_t{width} * height; }
   LIMEN_HD int paddedWidth() const { return roundUp(width, kBlockPixels); }
   bool operator==(const Size&) const = default;
+};
+
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const Point&) const = default;
 };
 
 struct Rect {

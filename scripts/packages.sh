@@ -3,8 +3,8 @@
 
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache pkgconf
-  qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
-  libvips-dev libtiff-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+  libvips-dev libtiff-dev libisal-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libopencv-core-dev libopencv-imgproc-dev
 )
 DISPLAY_PACKAGES=(xvfb xauth)
@@ -13,9 +13,11 @@ LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 install_missing() {
   # Elsewhere, CMake names whatever it cannot find.
   command -v dpkg-query >/dev/null || return 0
-  local package missing=() as_root=()
+  local package present missing=() as_root=()
+  # A package of one distribution may be a part of another's.
+  present=" $(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed' | tr ',\n' '  ')"
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    [[ $present == *" $package "* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   echo "Installing: ${missing[*]}"

@@ -33,8 +33,9 @@ endfunction()
 
 limen_test_program(limen-tests
   SOURCES support/main.cpp
-  SUITES kernels/edges kernels/labels kernels/thresholds
-         core/engine core/files core/gpu_limits core/recipe core/view
+  SUITES kernels/edges kernels/filters kernels/labels kernels/shapes kernels/thresholds
+         core/agreement core/answers core/engine core/files core/gpu_limits core/levels
+         core/objects core/recipe core/view
          app/command_line)
 add_dependencies(limen-tests limen limen-studio)
 set_tests_properties(gpu_limits PROPERTIES RUN_SERIAL ON)

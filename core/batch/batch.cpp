@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "core/batch/object_table.hpp"
 #include "core/batch/output_names.hpp"
 #include "core/engine/engine.hpp"
 #include "core/errors.hpp"
+#include "core/files/csv.hpp"
 #include "core/files/list_images.hpp"
 #include "core/files/whole_file.hpp"
+#include "core/objects/object_table.hpp"
 #include "core/recipe/recipe_json.hpp"
 
 namespace limen {
@@ -72,7 +73,7 @@ class Batch {
   }
 
   std::string finish() {
-    if (table_) writeAtomically(job_.folder / "objects.csv", table_->csv());
+    if (table_) writeAtomically(job_.folder / "objects.csv", ObjectTable::csvHeader() + *table_);
     const std::string processor = engine_.backend().description();
     if (engine_.backend().memory() == Memory::Device)
       return fmt::format("on the GPU ({})", processor);
@@ -87,7 +88,7 @@ class Batch {
   void runPage(const Page& page, PageOutcome& outcome, std::size_t pagesLeft) {
     const Source source(page.image);
     std::vector<Output> outputs;
-    std::vector<std::pair<std::string, std::vector<ObjectStats>>> objects;
+    std::string objects;
     const bool hadFallenBack = !engine_.fallbackReason().empty();
     const RunResult run = engine_.resiliently([&] {
       RunResult result = computeRepeatedly(source);
@@ -96,8 +97,10 @@ class Batch {
       for (std::size_t i = 0; i < wanted_.size(); ++i) {
         outputs.push_back(Output::of(result.values[i], engine_.backend(), job_.format,
                                      {page.info.pixelSize, recipeJson_}));
-        if (const auto* found = std::get_if<Objects>(&result.values[i].detail))
-          objects.emplace_back(wanted_[i].stage, engine_.backend().download(*found));
+        if (result.values[i].kind == Kind::Labels)
+          objects += ObjectTable::of(result.values[i], engine_.backend(), page.info.pixelSize)
+                         .csvRows(fmt::format("{},{},,{}", csvText(outcome.input.string()),
+                                              outcome.page, wanted_[i].stage));
       }
       return result;
     });
@@ -109,8 +112,7 @@ class Batch {
                                 ".");
     describe(run, outcome);
     write(outputs, outcome);
-    for (const auto& [stage, stats] : objects)
-      (table_ ? *table_ : table_.emplace()).add(outcome.input.string(), outcome.page, stage, stats);
+    if (!objects.empty()) table_ = table_.value_or("") + objects;
     considerCuda(run.milliseconds * job_.repeat, page.image.bytes(), pagesLeft);
   }
 
@@ -119,7 +121,7 @@ class Batch {
     std::vector<double> times;
     for (int i = 0; i < job_.repeat; ++i) {
       run = {};  // Returns the last run's buffers to the pool.
-      run = engine_.run(job_.recipe, source, wanted_);
+      run = engine_.run(job_.recipe, source, wanted_, {.advise = i == job_.repeat - 1});
       times.push_back(run.milliseconds);
     }
     std::sort(times.begin(), times.end());
@@ -135,8 +137,7 @@ class Batch {
       for (const Figure& figure : run.stages[i]->figures)
         outcome.figures.emplace_back(fmt::format("{}.{}", job_.recipe.stages[i].id, figure.key),
                                      figure.value);
-      outcome.notices.insert(outcome.notices.end(), run.stages[i]->notices.begin(),
-                             run.stages[i]->notices.end());
+      for (const Notice& notice : run.stages[i]->notices) outcome.notices.push_back(notice.text);
     }
   }
 
@@ -172,7 +173,7 @@ class Batch {
   Engine engine_;
   OutputNames names_;
   std::string recipeJson_;
-  std::optional<ObjectTable> table_;
+  std::optional<std::string> table_;
   double savedSoFar_ = 0;
   bool triedCuda_ = false;
 };

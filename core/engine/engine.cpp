@@ -1,5 +1,7 @@
 #include "core/engine/engine.hpp"
 
+#include <fmt/core.h>
+
 #include <atomic>
 #include <chrono>
 
@@ -25,8 +27,13 @@ bool holds(const StageResult& result, unsigned outputs) {
 /// Carries out the steps of one run.
 class Execution {
  public:
-  Execution(const Recipe& recipe, Value source, Backend& backend, RunResult& run)
-      : recipe_(recipe), source_(std::move(source)), backend_(backend), run_(run) {}
+  Execution(const Recipe& recipe, Value source, const Image& reference, Backend& backend,
+            RunResult& run)
+      : recipe_(recipe),
+        source_(std::move(source)),
+        reference_(reference),
+        backend_(backend),
+        run_(run) {}
 
   const Value& valueAt(const Port& port) const {
     const Port& origin = recipe_.resolve(port);
@@ -37,13 +44,16 @@ class Execution {
   std::shared_ptr<StageResult> start(const Step& step) {
     const Stage& last = recipe_.stages[step.stages.back()];
     auto result = std::make_shared<StageResult>();
-    for (const OutputPort& output : last.type->outputs)
-      result->outputs.push_back({output.kind, {}});
     std::vector<const Value*> inputs;
     for (const Port& input : recipe_.stages[step.stages.front()].inputs)
       inputs.push_back(&valueAt(input));
+    for (const OutputPort& output : last.type->outputs) {
+      const bool mask = output.keepsMasks && inputs.front()->kind == Kind::Mask;
+      result->outputs.push_back(
+          {.kind = mask ? Kind::Mask : output.kind, .image = {}, .origin = inputs.front()->origin});
+    }
 
-    StageRun stageRun{backend_, inputs, step.outputs, *result};
+    StageRun stageRun{backend_, inputs, step.outputs, *result, reference_};
     if (step.fusion != nullptr) {
       std::vector<const Stage*> line;
       line.reserve(step.stages.size());
@@ -53,6 +63,7 @@ class Execution {
       last.type->run(last.settings, stageRun);
     }
     if (stageRun.afterwards) unread_.emplace_back(result, std::move(stageRun.afterwards));
+    unadvised_.emplace_back(result, std::move(stageRun.advise));
     run_.stages[step.stages.back()] = result;
     return result;
   }
@@ -63,19 +74,37 @@ class Execution {
     unread_.clear();
   }
 
+  void advise() {
+    for (const auto& [result, add] : unadvised_) {
+      if (add) add(*result);
+      result->advised = true;
+    }
+  }
+
  private:
+  using Pending =
+      std::vector<std::pair<std::shared_ptr<StageResult>, std::function<void(StageResult&)>>>;
+
   const Recipe& recipe_;
   Value source_;
+  const Image& reference_;
   Backend& backend_;
   RunResult& run_;
-  std::vector<std::pair<std::shared_ptr<StageResult>, std::function<void(StageResult&)>>> unread_;
+  Pending unread_;
+  Pending unadvised_;
 };
 
 }  // namespace
 
-Source::Source(Image image) : image_(std::move(image)) {
+Source::Source(Image image, Image reference)
+    : image_(std::move(image)), reference_(std::move(reference)) {
   if (!image_ || image_.type > PixelType::F32 || (image_.channels != 1 && image_.channels != 3)) {
     throw UsageError("a source must be a gray or RGB image of uint8, uint16 or float32");
+  }
+  if (reference_ && reference_.size() != image_.size()) {
+    throw UsageError(fmt::format(
+        "the reference has {} x {} pixels and the image {} x {}: they must be the same size",
+        reference_.width, reference_.height, image_.width, image_.height));
   }
   static std::atomic<std::uint64_t> lastId = 0;
   id_ = ++lastId;
@@ -92,7 +121,7 @@ RunResult Engine::run(const Recipe& recipe, const Source& source, std::span<cons
 RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
                           RunOptions options) {
   RunResult run;
-  Execution execution(recipe, resident(source), *backend_, run);
+  Execution execution(recipe, resident(source), source.reference(), *backend_, run);
   const Clock::time_point started = Clock::now();
   run.stages.resize(recipe.stages.size());
 
@@ -101,7 +130,8 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
       caching ? resultKeys(recipe, source.id()) : std::vector<ResultKey>();
   const auto isCached = [&](int stage, unsigned outputs) {
     const auto cached = caching ? cache_.find(keys[stage]) : nullptr;
-    if (!cached || !holds(*cached, outputs) || (options.timeStages && !cached->milliseconds))
+    if (!cached || !holds(*cached, outputs) || (options.timeStages && !cached->milliseconds) ||
+        (options.advise && !cached->advised))
       return false;
     run.stages[stage] = cached;
     return true;
@@ -121,11 +151,12 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   }
   for (const Port& port : wanted) run.values.push_back(execution.valueAt(port));
   execution.finish();
+  run.milliseconds = millisecondsSince(started);
+  if (options.advise) execution.advise();
   if (caching) {
     for (const Step& step : steps)
       cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
   }
-  run.milliseconds = millisecondsSince(started);
   return run;
 }
 

@@ -15,13 +15,16 @@ class Source {
  public:
   Source() = default;
   /// Gray or RGB, of uint8, uint16 or float32; on the host, or in the engine's memory.
-  explicit Source(Image image);
+  /// Score stages compare with the reference, which is a mask or labels of the same size.
+  explicit Source(Image image, Image reference = {});
 
   const Image& image() const { return image_; }
+  const Image& reference() const { return reference_; }
   std::uint64_t id() const { return id_; }
 
  private:
   Image image_;
+  Image reference_;
   std::uint64_t id_ = 0;
 };
 
@@ -29,6 +32,8 @@ struct RunOptions {
   bool fuse = true;
   /// Runs and waits for each stage by itself, to time it. Cached results without a time are redone.
   bool timeStages = false;
+  /// Afterwards, has the stages look for signs that their results mislead.
+  bool advise = false;
 };
 
 struct RunResult {

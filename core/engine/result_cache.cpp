@@ -34,7 +34,7 @@ void ResultCache::insert(ResultKey key, Result result) {
   for (const Value& output : result->outputs) {
     size += output.image.bytes();
     if (const auto* objects = std::get_if<Objects>(&output.detail))
-      size += objects->count * sizeof(ObjectStats);
+      size += objects->count * sizeof(ObjectStats) + output.intensities.bytes();
   }
   if (size > budget_) return;
   while (bytes_ + size > budget_) erase(entries_.back().key);

@@ -34,19 +34,37 @@ std::string insert(Recipe& recipe, Stage stage, int index, bool splice) {
     stage.id = fmt::format("{}{}", stage.type->name, number);
   for (auto later = recipe.stages.begin() + index; splice && later != recipe.stages.end();
        ++later) {
-    std::replace(later->inputs.begin(), later->inputs.end(), stage.inputs.front(), Port{stage.id});
+    for (std::size_t i = 0; i < later->inputs.size(); ++i) {
+      // Intensities go on being measured in the image as it was.
+      if (later->inputs[i] == stage.inputs.front() &&
+          (!later->type->inputs[i].unprocessed || stage.type->crops))
+        later->inputs[i] = {stage.id};
+    }
   }
   recipe.stages.insert(recipe.stages.begin() + index, stage);
   makeLeavesTheResults(recipe);
   return stage.id;
 }
 
+void connect(Stage& stage, const Recipe& recipe, const Port& from) {
+  stage.inputs.front() = from;
+  for (std::size_t i = 1; i < stage.inputs.size(); ++i)
+    stage.inputs[i] = recipe.usualInput(stage.type->inputs[i], from);
+}
+
+Stage stageReading(const Recipe& recipe, const StageType& type, const Port& from) {
+  Stage stage = Stage::of(type, std::string(type.name));
+  connect(stage, recipe, from);
+  return stage;
+}
+
 }  // namespace
 
 std::string addStage(Recipe& recipe, const StageType& type, const Port& from) {
-  Stage stage = Stage::of(type, std::string(type.name));
-  std::fill(stage.inputs.begin(), stage.inputs.end(), from);
-  const bool inLine = type.outputs.front().kind == recipe.kindOf(from);
+  const Stage stage = stageReading(recipe, type, from);
+  const Kind kind = recipe.kindOf(from);
+  const bool inLine =
+      type.outputs.front().kind == kind || (type.outputs.front().keepsMasks && kind == Kind::Mask);
   return insert(recipe, stage,
                 inLine ? recipe.indexOf(from.stage) + 1 : static_cast<int>(recipe.stages.size()),
                 inLine);
@@ -82,8 +100,7 @@ void moveStage(Recipe& recipe, std::string_view id, int index) {
     return;
   }
   removeStage(recipe, moved.id);
-  std::fill(moved.inputs.begin(), moved.inputs.end(),
-            index == 0 ? Port{} : Port{recipe.stages[index - 1].id});
+  connect(moved, recipe, index == 0 ? Port{} : Port{recipe.stages[index - 1].id});
   insert(recipe, moved, index, true);
 }
 
@@ -99,6 +116,25 @@ std::vector<Port> possibleInputs(const Recipe& recipe, std::string_view id, std:
 void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& from) {
   recipe.stage(id).inputs.at(input) = from;
   makeLeavesTheResults(recipe);
+}
+
+bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix) {
+  const std::vector<Port> line = recipe.upstreamOf({std::string(id)});
+  const auto ofType = [&](std::string_view name) {
+    return std::find_if(line.begin(), line.end() - 1, [&](const Port& port) {
+      return recipe.stage(port.stage).type->name == name;
+    });
+  };
+  const auto place = ofType(fix.at);
+  if (place->isSource() || !ofType(fix.insert)->isSource()) return false;
+  if (fix.insert.empty()) {
+    recipe.set(fmt::format("{}.{}", place->stage, fix.setting));
+    return true;
+  }
+  const Stage added =
+      stageReading(recipe, stageTypeNamed(fix.insert), recipe.stage(place->stage).inputs.front());
+  rewire(recipe, place->stage, 0, {insert(recipe, added, recipe.indexOf(place->stage), false)});
+  return true;
 }
 
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port) {

@@ -31,6 +31,9 @@ std::vector<Port> possibleInputs(const Recipe& recipe, std::string_view id, std:
 /// `from` must come before the stage.
 void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& from);
 
+/// For a notice of the stage `id`. False if the fix does not fit this recipe, or is in it already.
+bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix);
+
 /// The first stage that reads a port, or null.
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port);
 

@@ -103,8 +103,32 @@ const Port& Recipe::resolve(const Port& port) const {
 
 Kind Recipe::kindOf(const Port& port) const {
   const Port& origin = resolve(port);
-  return origin.isSource() ? Kind::Source
-                           : stage(origin.stage).type->outputs.at(origin.output).kind;
+  if (origin.isSource()) return Kind::Source;
+  const Stage& owner = stage(origin.stage);
+  const OutputPort& output = owner.type->outputs.at(origin.output);
+  return output.keepsMasks && kindOf(owner.inputs.front()) == Kind::Mask ? Kind::Mask : output.kind;
+}
+
+std::vector<Port> Recipe::upstreamOf(const Port& port) const {
+  std::vector<Port> line{resolve(port)};
+  while (!line.back().isSource()) line.push_back(resolve(stage(line.back().stage).inputs.front()));
+  return line;
+}
+
+Port Recipe::frameOf(const Port& port) const {
+  const std::vector<Port> line = upstreamOf(port);
+  return *std::find_if(line.begin(), line.end(), [this](const Port& each) {
+    return each.isSource() || stage(each.stage).type->crops;
+  });
+}
+
+Port Recipe::usualInput(const InputPort& input, const Port& first) const {
+  std::vector<Port> images = upstreamOf(first);
+  std::erase_if(images, [&](const Port& port) {
+    return kindOf(port) != Kind::Gray || frameOf(port) != frameOf(first);
+  });
+  if (images.empty() || input.kinds.front() != Kind::Gray) return first;
+  return input.unprocessed ? images.back() : images.front();
 }
 
 void Recipe::set(std::string_view assignment) {
@@ -124,6 +148,9 @@ std::string Recipe::ownProblemOf(const Stage& stage) const {
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     const InputPort& input = stage.type->inputs[i];
     const Kind given = kindOf(stage.inputs[i]);
+    if (i > 0 && frameOf(stage.inputs[i]) != frameOf(stage.inputs.front()))
+      return fmt::format(
+          "the inputs of {} are cropped differently: connect both after the same crop", stage.id);
     if (input.accepts(given)) continue;
     return fmt::format(
         "{} takes the {} of an earlier stage, not the {} from '{}': connect another input",

@@ -68,6 +68,12 @@ struct Recipe {
   /// Where the data at a port really comes from, past any bypassed stages.
   const Port& resolve(const Port& port) const;
   Kind kindOf(const Port& port) const;
+  /// The port, its stage's first input, and so on back to the source.
+  std::vector<Port> upstreamOf(const Port& port) const;
+  /// The last crop upstream, or else the source.
+  Port frameOf(const Port& port) const;
+  /// What a further input reads unless told otherwise, given the stage's first.
+  Port usualInput(const InputPort& input, const Port& first) const;
 
   /// Applies "stage.parameter=value". Throws UsageError.
   void set(std::string_view assignment);

@@ -76,7 +76,7 @@ Stage stageFromJson(const Json& json, const Recipe& earlier) {
 
   const std::vector<std::string> inputs = names(
       json, "inputs", Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
-  if (inputs.size() != type.inputs.size()) {
+  if (inputs.empty() || inputs.size() > type.inputs.size()) {
     throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
                                  inputs.size()));
   }
@@ -87,6 +87,9 @@ Stage stageFromJson(const Json& json, const Recipe& earlier) {
     throw UsageError(
         fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
   }
+
+  for (std::size_t i = inputs.size(); i < type.inputs.size(); ++i)
+    stage.inputs[i] = earlier.usualInput(type.inputs[i], stage.inputs.front());
 
   std::vector<std::size_t> given;
   const Json params = field(json, "params", Json::object());

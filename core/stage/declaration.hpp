@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <limits>
 #include <type_traits>
 
 #include "core/stage/stage_type.hpp"
@@ -14,8 +13,6 @@
 //   void follow(std::string_view changedKey)
 
 namespace limen {
-
-constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 template <class Stage>
 class Declaration {
@@ -44,7 +41,7 @@ class Declaration {
                             stage.*member = static_cast<Member>(setting.value());
                           }
                         }};
-    described.whole = std::is_integral_v<Member>;
+    described.whole = described.odd || std::is_integral_v<Member>;
     described.allowsAuto = std::is_same_v<Member, Setting>;
     described.initial = access.read(Stage{});
     type_.parameters.push_back(std::move(described));

@@ -13,7 +13,9 @@ namespace limen {
 std::string Parameter::accepted() const {
   if (isChoice()) return fmt::format("{}", fmt::join(choices, ", "));
   std::string text = allowsAuto ? "auto, or " : "";
-  if (odd) return text + fmt::format("0, or an odd number up to {}", maximum);
+  if (odd)
+    return text + (minimum == 0 ? fmt::format("0, or an odd number up to {}", maximum)
+                                : fmt::format("an odd number from {} to {}", minimum, maximum));
   text += whole ? "a whole number" : "a number";
   if (std::isfinite(maximum)) return text + fmt::format(" from {} to {}", minimum, maximum);
   return std::isfinite(minimum) ? text + fmt::format(" from {} up", minimum) : text;

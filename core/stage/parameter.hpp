@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +13,18 @@ namespace limen {
 using Setting = std::optional<double>;
 
 /// What a number is measured in. It decides the range that a slider offers.
-enum class Scale : std::uint8_t { Fixed, PixelValues, GradientValues };
+enum class Scale : std::uint8_t {
+  Fixed,
+  PixelValues,
+  PixelSteps,
+  GradientValues,
+  Columns,
+  Rows,
+  Areas,
+  Measured
+};
+
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 struct Parameter {
   std::string_view key;

@@ -19,12 +19,19 @@ struct StageRun {
   /// A bit for each output that is needed.
   unsigned wanted;
   StageResult& result;
+  /// What the result should be, if the user has said. It is as large as the source.
+  const Image& reference;
   /// Called once the back end has finished, when its reports can be read.
   std::function<void(StageResult&)> afterwards{};
+  /// Called after that if advice is wanted, to add notices. It does not count as computing.
+  std::function<void(StageResult&)> advise{};
 
   bool wants(int output) const { return (wanted >> output & 1U) != 0; }
   /// An input as a plain image.
   Image image(int input = 0) const { return inputs[input]->plain(backend); }
+  /// An input as uint8 that is set where the input is above 0.
+  Image mask(int input = 0) const { return inputs[input]->asMask(backend); }
+  void deliver(Image output) const { result.outputs[0].image = std::move(output); }
   template <class Detail>
   const Detail& detail(int input = 0) const {
     return std::get<Detail>(inputs[input]->detail);
@@ -35,6 +42,8 @@ struct InputPort {
   std::string_view key;
   /// The first is the usual one.
   std::vector<Kind> kinds;
+  /// For a further input that is not given: it reads the earliest image upstream, not the nearest.
+  bool unprocessed = false;
 
   bool accepts(Kind kind) const {
     return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
@@ -46,10 +55,15 @@ inline std::vector<Kind> anyGray() {
   return {Kind::Gray, Kind::Gradient, Kind::Signed, Kind::Direction, Kind::Ridges, Kind::Mask};
 }
 
+/// In the others, the foreground is whatever is above 0.
+inline std::vector<Kind> anyMask() { return {Kind::Mask, Kind::Labels, Kind::Gray}; }
+
 struct OutputPort {
   std::string_view key;
   Kind kind;
   std::string_view help;
+  /// It is a mask if the first input is one.
+  bool keepsMasks = false;
 };
 
 struct ReportedFigure {
@@ -66,6 +80,8 @@ struct StageType {
   std::vector<InputPort> inputs;
   std::vector<OutputPort> outputs;
   std::vector<ReportedFigure> figures{};
+  /// Its output covers only a part of its input.
+  bool crops = false;
 
   std::vector<Parameter> parameters{};
   void (*run)(std::span<const Setting>, StageRun&) = nullptr;

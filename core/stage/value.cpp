@@ -5,9 +5,9 @@
 namespace limen {
 
 std::string_view nameOf(Kind kind) {
-  constexpr std::array kNames{"source image", "gray image",    "gradient",
-                              "signed image", "direction",     "ridges",
-                              "mask",         "map of levels", "labels"};
+  constexpr std::array kNames{"source image", "gray image", "gradient",     "signed image",
+                              "direction",    "ridges",     "mask",         "map of levels",
+                              "labels",       "page",       "map of errors"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -21,6 +21,12 @@ bool Value::squared() const {
 Image Value::plain(Backend& backend) const {
   if (image.type <= PixelType::F32 || kind == Kind::Labels) return image;
   return backend.toFloat(image, squared());
+}
+
+Image Value::asMask(Backend& backend) const {
+  if (image.type == PixelType::U8) return image;
+  return backend.mask(image.type <= PixelType::F32 ? image : backend.toFloat(image, false), 0,
+                      Foreground::Bright);
 }
 
 double figureIn(const std::vector<Figure>& figures, std::string_view key) {

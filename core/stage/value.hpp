@@ -21,7 +21,9 @@ enum class Kind : std::uint8_t {
   Ridges,
   Mask,
   Levels,
-  Labels
+  Labels,
+  Page,
+  Agreement
 };
 
 std::string_view nameOf(Kind kind);
@@ -34,18 +36,41 @@ struct Value {
   std::variant<std::monostate, Gradient, Magnitudes, Objects> detail{};
   /// How many source pixels wide each of its pixels is.
   int cell = 1;
+  /// Where in the source it starts.
+  Point origin{};
+  /// For labels, the image whose values their objects are measured in.
+  Image intensities{};
 
   /// Whether `image` holds the squares of what users see.
   bool squared() const;
-  Reading reading() const { return {image, squared(), cell}; }
+  Reading reading() const { return {image, squared(), cell, origin}; }
   /// The numbers that users see, as uint8, uint16 or float32; labels stay as they are.
   Image plain(Backend& backend) const;
+  /// As uint8 that is set where the value is above 0.
+  Image asMask(Backend& backend) const;
 };
 
 /// A number that a stage reports, such as the level it chose. NaN stands for "none".
 struct Figure {
   std::string_view key;
   double value;
+  /// Set where the figure is a choice, whose index is the value.
+  std::string_view word{};
+};
+
+/// A change to the recipe that may cure what a notice reports.
+struct Fix {
+  std::string_view label;
+  /// The type of the stage that it concerns: the nearest one upstream, or the notice's own.
+  std::string_view at;
+  /// A type of stage to put before that one, or else a "parameter=value" to set in it.
+  std::string_view insert{};
+  std::string_view setting{};
+};
+
+struct Notice {
+  std::string text;
+  std::vector<Fix> fixes{};
 };
 
 /// NaN if it is not there.
@@ -55,7 +80,9 @@ struct StageResult {
   /// Outputs that nothing asked for may be left empty.
   std::vector<Value> outputs;
   std::vector<Figure> figures;
-  std::vector<std::string> notices;
+  std::vector<Notice> notices;
+  /// Whether the notices include those that take a closer look.
+  bool advised = false;
   /// Only where the stage ran by itself and was timed.
   std::optional<double> milliseconds;
 

@@ -1,37 +1,127 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include "core/objects/measures.hpp"
+#include "core/objects/selection.hpp"
 #include "core/stage/declaration.hpp"
+#include "core/stages/shared_parameters.hpp"
 
 namespace limen::stages {
 
 struct Objects {
+  Setting leastArea = 0;
   Connectivity connectivity = Connectivity::Eight;
+  /// 0 for none, and then the measurements.
+  int filter = 0;
+  Setting minimum;
+  Setting maximum;
 
   static void declare(Declaration<Objects>& stage) {
     stage.is(
         {.name = "objects",
          .title = "Objects",
-         .help = "Numbers each connected piece of the foreground, and measures its area, box and "
-                 "centroid. In a gray image, the foreground is whatever is above 0.",
-         .inputs = {{"mask", {Kind::Mask, Kind::Gray}}},
+         .help = "Numbers each connected piece of the foreground, and measures its size, shape and "
+                 "intensity. To filter by several measurements, chain several of these.",
+         .inputs = {{"mask", anyMask()}, {"image", measurable(), true}},
          .outputs =
              {{"labels", Kind::Labels,
                "0 on the background; objects count from 1 in the order of their first pixels."}},
-         .figures = {{"count", "the number of objects."}}});
-    stage.parameter(&Objects::connectivity,
-                    {.key = "connectivity",
-                     .label = "Connectivity",
-                     .help = "8 joins pixels that touch at a corner; 4 needs a shared side.",
-                     .choices = {"8", "4"}});
+         .figures = {{"count", "the number of objects."},
+                     {"min_area", "the least area that auto chose."}}});
+    stage.parameter(&Objects::leastArea, leastAreaParameter());
+    stage.parameter(&Objects::connectivity, connectivityParameter());
+    std::vector<std::string_view> filters{"none"};
+    for (const Measurement& each : measurements()) filters.push_back(each.key);
+    stage.parameter(
+        &Objects::filter,
+        {.key = "filter",
+         .label = "Filter by",
+         .help =
+             "Keeps the objects whose measurement, in pixels, is from the minimum to the maximum.",
+         .choices = filters});
+    stage.parameter(&Objects::minimum, {.key = "minimum",
+                                        .label = "Minimum",
+                                        .help = "auto sets no lower limit.",
+                                        .minimum = -kUnbounded,
+                                        .maximum = kUnbounded,
+                                        .scale = Scale::Measured});
+    stage.parameter(&Objects::maximum, {.key = "maximum",
+                                        .label = "Maximum",
+                                        .help = "auto sets no upper limit.",
+                                        .minimum = -kUnbounded,
+                                        .maximum = kUnbounded,
+                                        .scale = Scale::Measured});
+  }
+
+  void follow(std::string_view key) {
+    if (key == "filter" && filter == 0) minimum = maximum = std::nullopt;
+    if (key != "filter" && filter == 0 && (minimum || maximum)) filter = 1;
+  }
+
+  std::string conflict(std::string_view id) const {
+    if (filter == 0 && (minimum || maximum))
+      return fmt::format("{0} has a limit but nothing to filter by: choose {0}.filter", id);
+    if (!minimum || !maximum || *minimum <= *maximum) return {};
+    return fmt::format("{0}.minimum is above {0}.maximum: lower the first or raise the second", id);
   }
 
   void run(StageRun& run) const {
-    Image mask = run.image();
-    if (mask.type != PixelType::U8) mask = run.backend.mask(mask, 0, Foreground::Bright);
-    const limen::Objects objects = run.backend.label(mask, connectivity);
-    run.result.outputs[0].image = objects.labels;
-    run.result.outputs[0].detail = objects;
-    run.result.figures = {{"count", static_cast<double>(objects.count)}};
+    Value& labels = run.result.outputs[0];
+    labels.intensities = run.image(1);
+    const auto label = [&](const Image& mask) {
+      const limen::Objects found = run.backend.label(mask, connectivity);
+      labels.image = found.labels;
+      labels.detail = found;
+      run.result.figures = {{"count", static_cast<double>(found.count)}};
+      return found;
+    };
+    const limen::Objects all = label(run.mask());
+    if (leastArea != 0.0 || minimum || maximum) {
+      const std::vector<ObjectStats> stats = run.backend.download(all);
+      const double least = leastArea ? *leastArea : automaticLeastArea(stats);
+      const ObjectRuns runs = minimum || maximum ? ObjectRuns(labels, run.backend) : ObjectRuns();
+      label(maskOf(run.backend, all, stats, [&](const ObjectStats& object, std::size_t index) {
+        return static_cast<double>(object.area) >= least &&
+               (runs.size() == 0 || passes(runs[index]));
+      }));
+      if (!leastArea) run.result.figures.push_back({"min_area", least});
+    }
+    run.advise = [&backend = run.backend](StageResult& result) { advise(backend, result); };
+  }
+
+ private:
+  static std::vector<Kind> measurable() {
+    std::vector<Kind> kinds = anyGray();
+    kinds.push_back(Kind::Labels);
+    return kinds;
+  }
+
+  bool passes(std::span<const Run> object) const {
+    const double value = Measures::of(object).*measurements()[filter - 1].member;
+    return value >= minimum.value_or(-kUnbounded) && value <= maximum.value_or(kUnbounded);
+  }
+
+  /// Background reaches along the frame, and dwarfs the real objects.
+  static void advise(Backend& backend, StageResult& result) {
+    const Size size = result.outputs[0].image.size();
+    std::vector<ObjectStats> stats =
+        backend.download(std::get<limen::Objects>(result.outputs[0].detail));
+    stats.resize(std::max<std::size_t>(stats.size(), 2));
+    std::ranges::partial_sort(stats, stats.begin() + 2, std::greater(), &ObjectStats::area);
+    const ObjectStats& largest = stats[0];
+    if (largest.area <= 2 * stats[1].area || sidesTouched(largest, size) < 2 ||
+        (2 * (largest.right - largest.left) < size.width &&
+         2 * (largest.bottom - largest.top) < size.height))
+      return;
+    const double share = static_cast<double>(largest.area) / static_cast<double>(size.pixels());
+    const Fix swap{.label = "Swap Foreground and Background", .at = "objects", .insert = "invert"};
+    result.notices.push_back(
+        {fmt::format("The largest object runs along the border and covers {:.0f}% of the image, so "
+                     "it is probably background.",
+                     100 * share),
+         {sidesTouched(largest, size) == 4 ? swap : kFlattenFirst,
+          {.label = "Clear the Border", .at = "objects", .insert = "border"}}});
   }
 };
 

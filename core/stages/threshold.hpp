@@ -4,23 +4,21 @@
 
 #include <cmath>
 
+#include "core/analysis/evidence.hpp"
+#include "core/analysis/levels.hpp"
 #include "core/stage/declaration.hpp"
+#include "core/stages/shared_parameters.hpp"
 
 namespace limen::stages {
 
-inline Parameter foregroundParameter() {
-  return {.key = "foreground",
-          .label = "Foreground",
-          .help = "bright marks the pixels above the level, and dark the others.",
-          .choices = {"bright", "dark"}};
-}
-
 struct Threshold {
-  enum class Method : std::uint8_t { Otsu, Manual };
+  enum class Blank : std::uint8_t { Divide, Empty };
 
   Method method = Method::Otsu;
   Setting level;
-  Foreground foreground = Foreground::Bright;
+  Side foreground = Side::Bright;
+  Blank blank = Blank::Divide;
+  double contrast = 0;
 
   static void declare(Declaration<Threshold>& stage) {
     stage.is({.name = "threshold",
@@ -28,13 +26,16 @@ struct Threshold {
               .help = "Splits the pixels into foreground and background at one level.",
               .inputs = {{"image", anyGray()}},
               .outputs = {{"mask", Kind::Mask, "255 on the foreground."}},
-              .figures = {{"level", "the level in use; none for a constant image."}}});
+              .figures = {{"level", "the level in use; none for a constant or blank image."},
+                          {"foreground", "the side that auto chose."}}});
     stage.parameter(
         &Threshold::method,
         {.key = "method",
          .label = "Method",
-         .help = "otsu takes the level at which the variance between the two classes is greatest.",
-         .choices = {"otsu", "manual"}});
+         .help = "otsu suits two classes of like size. triangle, yen and max-entropy suit a little "
+                 "foreground on a large background, and li dim objects beside bright ones.",
+         .choices = {"otsu", "manual", "triangle", "yen", "li", "isodata", "mean", "max-entropy",
+                     "moments", "huang"}});
     stage.parameter(
         &Threshold::level,
         {.key = "level",
@@ -43,7 +44,23 @@ struct Threshold {
          .minimum = -kUnbounded,
          .maximum = kUnbounded,
          .scale = Scale::PixelValues});
-    stage.parameter(&Threshold::foreground, foregroundParameter());
+    stage.parameter(
+        &Threshold::foreground,
+        sideParameter("bright marks the pixels above the level, and dark the others. auto takes "
+                      "the background to be the class that is in one piece and holds the frame."));
+    stage.parameter(&Threshold::blank,
+                    {.key = "blank",
+                     .label = "Blank field",
+                     .help = "A method finds a level even in plain noise. With empty, only what "
+                             "stands far out from such noise is marked.",
+                     .choices = {"divide", "empty"}});
+    stage.parameter(&Threshold::contrast,
+                    {.key = "contrast",
+                     .label = "Least contrast",
+                     .help = "A field also counts as blank if its classes differ by less than this "
+                             "share of the brighter.",
+                     .unit = "%",
+                     .maximum = 100});
   }
 
   void follow(std::string_view key) {
@@ -61,26 +78,80 @@ struct Threshold {
 
   /// A colour source is turned gray by `rule`.
   void runOn(const Image& source, GrayRule rule, StageRun& run) const {
-    if (level) {
-      // Pixels are floats at most, so rounding the level down changes no comparison.
-      auto cut = static_cast<float>(*level);
-      if (cut > *level) cut = std::nextafter(cut, -kInfinity);
-      run.result.outputs[0].image =
-          run.backend.mask(run.backend.gray(source, rule), cut, foreground);
-      run.result.figures = {{"level", *level}};
+    if (!level)
+      run.advise = [*this, source, rule, &backend = run.backend](StageResult& result) {
+        advise(backend, source, rule, result);
+      };
+    if (method == Method::Otsu && foreground != Side::Auto && blank == Blank::Divide) {
+      const limen::Threshold otsu =
+          run.backend.otsu(source, rule, static_cast<Foreground>(foreground));
+      run.deliver(otsu.mask);
+      run.afterwards = [chosen = otsu.level](StageResult& result) {
+        report(*chosen, kConstant, result);
+      };
       return;
     }
-    const limen::Threshold otsu = run.backend.otsu(source, rule, foreground);
-    run.result.outputs[0].image = otsu.mask;
-    run.afterwards = [chosen = otsu.level](StageResult& result) {
-      result.figures = {{"level", *chosen}};
-      if (std::isnan(*chosen))
-        result.notices.emplace_back(
-            "The image is constant, so it has no threshold and the mask is empty.");
-    };
+    const Image gray = run.backend.gray(source, rule);
+    const Cut cut = cutOf(run.backend, gray);
+    run.deliver(run.backend.mask(gray, cut.level, cut.foreground));
+    report(level.value_or(cut.level), blank == Blank::Empty ? kNothingStandsOut : kConstant,
+           run.result);
+    if (foreground == Side::Auto && !std::isnan(cut.level))
+      run.result.figures.push_back(figureOf(cut.foreground));
   }
 
   void run(StageRun& run) const { runOn(run.image(), {}, run); }
+
+ private:
+  static constexpr const char* kConstant =
+      "The image is constant, so it has no threshold and the mask is empty.";
+  static constexpr const char* kNothingStandsOut =
+      "There is no real foreground: nothing stands out from the background, so the mask is empty.";
+
+  static void report(double chosen, const char* whyNone, StageResult& result) {
+    result.figures = {{"level", chosen}};
+    if (std::isnan(chosen)) result.notices.push_back({whyNone});
+  }
+
+  Cut cutOf(Backend& backend, const Image& gray) const {
+    // Pixels are floats at most, so rounding a typed level down changes no comparison.
+    auto chosen = static_cast<float>(level.value_or(0));
+    if (chosen > level.value_or(0)) chosen = std::nextafter(chosen, -kInfinity);
+    if (!level) {
+      const Histogram histogram = backend.histogram(gray);
+      chosen = levelBy(method, histogram);
+      if (blank == Blank::Empty &&
+          dividesNoise(backend, gray, {},
+                       method == Method::Otsu ? chosen : levelBy(Method::Otsu, histogram),
+                       contrast / 100))
+        return cutBeyondNoise(histogram, typed(foreground), contrast / 100).value_or(Cut{});
+    }
+    return {chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
+                                             : static_cast<Foreground>(foreground)};
+  }
+
+  void advise(Backend& backend, const Image& source, GrayRule rule, StageResult& result) const {
+    const auto chosen = static_cast<float>(result.figure("level"));
+    if (std::isnan(chosen)) return;
+    const auto histogram = [&] { return backend.histogram(backend.gray(source, rule)); };
+    if (blank == Blank::Divide &&
+        dividesNoise(backend, source, rule,
+                     method == Method::Otsu ? chosen : levelBy(Method::Otsu, histogram()),
+                     contrast / 100)) {
+      const std::optional<Cut> few = cutBeyondNoise(histogram(), {}, contrast / 100);
+      // Methods that look for a small foreground may well have found it.
+      if (few && method != Method::Otsu) return;
+      result.notices.push_back(
+          {few ? "The level divides the background's noise, and misses the few things that stand "
+                 "out from it."
+               : "There is no real foreground: the level only divides the background's noise.",
+           {{.label = "Ignore the Noise", .at = "threshold", .setting = "blank=empty"}}});
+    } else if (lightIsUneven(backend, source, rule, chosen)) {
+      result.notices.push_back(
+          {"The light is uneven, so part of the background is on the wrong side of the level.",
+           {kFlattenFirst}});
+    }
+  }
 };
 
 }  // namespace limen::stages

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/stages/threshold.hpp"
+#include "core/stage/declaration.hpp"
+#include "core/stages/shared_parameters.hpp"
 
 namespace limen::stages {
 
@@ -45,8 +46,8 @@ struct Tiles {
     run.result.outputs[1].cell = size;
     run.afterwards = [hasContrast = tiles.hasContrast](StageResult& result) {
       if (!*hasContrast)
-        result.notices.emplace_back(
-            "No tile has enough contrast for a threshold, so the mask is empty.");
+        result.notices.push_back(
+            {"No tile has enough contrast for a threshold, so the mask is empty."});
     };
   }
 };

@@ -8,12 +8,16 @@
 namespace limen {
 namespace {
 
-/// The pixels of a value that cover a part of the source.
+/// The pixels of a value that cover a part of the source, or else those nearest to it.
 Rect cellsUnder(Rect part, const Value& value) {
-  const int x = part.x / value.cell;
-  const int y = part.y / value.cell;
-  return {x, y, ceilDiv(part.x + part.width, value.cell) - x,
-          ceilDiv(part.y + part.height, value.cell) - y};
+  const auto along = [&](int start, int length, int size) {
+    const int first = std::clamp(start / value.cell, 0, size - 1);
+    return std::pair(first,
+                     std::clamp(ceilDiv(start + length, value.cell), first + 1, size) - first);
+  };
+  const auto [x, width] = along(part.x - value.origin.x, part.width, value.image.width);
+  const auto [y, height] = along(part.y - value.origin.y, part.height, value.image.height);
+  return {x, y, width, height};
 }
 
 }  // namespace

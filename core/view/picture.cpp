@@ -62,11 +62,12 @@ Picture::Picture(Value value, Size extent, Backend& backend)
 
 ColourMap Picture::usualMap() const {
   if (value_.kind == Kind::Direction) return ColourMap::Wheel;
+  if (value_.kind == Kind::Agreement) return ColourMap::Agreement;
   return value_.kind == Kind::Signed ? ColourMap::Diverging : ColourMap::Gray;
 }
 
 Reduction Picture::reduction() const {
-  if (value_.kind == Kind::Direction) return Reduction::First;
+  if (value_.kind == Kind::Direction || value_.kind == Kind::Agreement) return Reduction::First;
   // The maximum keeps thin edges visible.
   const bool sparse =
       value_.kind == Kind::Mask || value_.kind == Kind::Ridges || value_.kind == Kind::Labels;
@@ -84,14 +85,20 @@ Layer Picture::layer(Backend& backend, Placement placement) {
     return std::llround(std::ldexp(pixels, Axis::kFractionBits));
   };
   return {.image = levels_[level],
-          .x = {fixed(-placement.left * step), fixed(step)},
-          .y = {fixed(-placement.top * step), fixed(step)},
+          .x = {fixed(-(placement.left + value_.origin.x * placement.zoom) * step), fixed(step)},
+          .y = {fixed(-(placement.top + value_.origin.y * placement.zoom) * step), fixed(step)},
           .reduction = reduction(),
           .squared = value_.squared(),
           .labels = value_.kind == Kind::Labels};
 }
 
-Pane Picture::pane(Backend& backend, Rect clip, Placement placement, const Display& display) {
+Rect Picture::frame() const {
+  const auto [x, y] = value_.origin;
+  return {x, y, std::min(value_.image.width * value_.cell, extent_.width - x),
+          std::min(value_.image.height * value_.cell, extent_.height - y)};
+}
+
+Rect Picture::areaIn(Rect clip, Placement placement) const {
   const auto covered = [&](double start, int pixels, int clipStart, int clipLength) {
     const auto clipped = [&](double at) {
       return static_cast<int>(std::clamp<double>(at, clipStart, clipStart + clipLength));
@@ -99,9 +106,16 @@ Pane Picture::pane(Backend& backend, Rect clip, Placement placement, const Displ
     const int first = clipped(std::floor(start));
     return std::pair(first, clipped(std::ceil(start + pixels * placement.zoom - 1e-6)) - first);
   };
-  const auto [x, width] = covered(placement.left, extent_.width, clip.x, clip.width);
-  const auto [y, height] = covered(placement.top, extent_.height, clip.y, clip.height);
-  Pane result{{x, y, width, height}, layer(backend, placement)};
+  const Rect own = frame();
+  const auto [x, width] =
+      covered(placement.left + own.x * placement.zoom, own.width, clip.x, clip.width);
+  const auto [y, height] =
+      covered(placement.top + own.y * placement.zoom, own.height, clip.y, clip.height);
+  return {x, y, width, height};
+}
+
+Pane Picture::pane(Backend& backend, Rect clip, Placement placement, const Display& display) {
+  Pane result{areaIn(clip, placement), layer(backend, placement)};
   const Range contrast = display.contrast.value_or(range_);
   result.base.map = display.map.value_or(usualMap());
   result.base.low = static_cast<float>(contrast.low);
@@ -111,6 +125,8 @@ Pane Picture::pane(Backend& backend, Rect clip, Placement placement, const Displ
 
 void Picture::mark(Backend& backend, Pane& pane, Placement placement, Range values, Colour tint) {
   pane.marks = layer(backend, placement);
+  pane.marked = areaIn(pane.area, placement);
+  pane.marks.map = usualMap();
   pane.marks.low = static_cast<float>(values.low);
   pane.marks.high = static_cast<float>(values.high);
   pane.tint = tint;

@@ -37,6 +37,8 @@ class Picture {
 
   const Value& value() const { return value_; }
   Size extent() const { return extent_; }
+  /// The part of the source that it covers.
+  Rect frame() const;
   /// The values that suit the two ends of the colour map.
   Range range() const { return range_; }
   /// A tighter one, which lets a few pixels saturate.
@@ -53,6 +55,7 @@ class Picture {
 
  private:
   Reduction reduction() const;
+  Rect areaIn(Rect clip, Placement placement) const;
   Layer layer(Backend& backend, Placement placement);
 
   Value value_;

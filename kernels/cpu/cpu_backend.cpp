@@ -6,6 +6,7 @@
 #include "kernels/cpu/labels.hpp"
 #include "kernels/cpu/rows.hpp"
 #include "kernels/cpu/thresholds.hpp"
+#include "kernels/cpu/tools.hpp"
 #include "kernels/portable_backend.hpp"
 
 namespace limen {
@@ -55,6 +56,9 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
     return result;
   }
 
+  Filters& filters() override { return *filters_; }
+  Shapes& shapes() override { return *shapes_; }
+
  private:
   cpu::Context context() { return {loop(), pool()}; }
 
@@ -94,6 +98,9 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   void hysteresis(const Ridges& ridges, ThresholdSource source, const Edges& out) override {
     *out.report = {source.get(), cpu::hysteresis(context(), ridges, source.get(), out.mask)};
   }
+
+  std::unique_ptr<Filters> filters_ = cpu::makeFilters(*this, context());
+  std::unique_ptr<Shapes> shapes_ = cpu::makeShapes(*this, context());
 };
 
 }  // namespace

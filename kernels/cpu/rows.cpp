@@ -43,6 +43,7 @@ PixelRows<T> pixelRows() {
 const Rows* rowsOfTarget() {
   static const Rows kRows{
       hwy::TargetName(HWY_TARGET),
+      static_cast<VectorWidth>(kLanes<std::uint8_t> / 32),
       grayAndCountRow,
       {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
       {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow}};
@@ -58,6 +59,8 @@ namespace limen::cpu {
 HWY_EXPORT(rowsOfTarget);
 
 const Rows& simdRows() { return *HWY_DYNAMIC_DISPATCH(rowsOfTarget)(); }
+
+VectorWidth vectorWidth() { return simdRows().width; }
 
 }  // namespace limen::cpu
 #endif

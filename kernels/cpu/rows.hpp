@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "kernels/cpu/bands.hpp"
+#include "kernels/cpu/vectorised.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
 #include "kernels/rules/gray.hpp"
@@ -101,6 +102,7 @@ inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts
 
 struct Rows {
   const char* instructionSet;
+  VectorWidth width;
   /// `gray` for 8-bit pixels, which it also counts: the two need different parts of a core.
   void (*grayAndCount)(const std::uint8_t* rgb, GrayRule rule, int width, std::uint8_t* out,
                        ByteCounts& counts);

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <functional>
 
+#include "kernels/cpu/vectorised.hpp"
 #include "kernels/image.hpp"
 
 namespace limen::cpu {
@@ -61,12 +62,21 @@ class Workers {
   template <class Body>
   void forEach(Size size, const Body& body) {
     constexpr int kCallsPerTask = 1024;
+    const auto over = [&](Rect part) {
+      vectorised([&] {
+        // A copy that stores to pixels cannot alias, so that its fields stay in registers.
+        const Body local = body;
+        for (int y = part.y, bottom = part.y + part.height; y < bottom; ++y) {
+          for (int x = part.x, right = part.x + part.width; x < right; ++x) local(x, y);
+        }
+      });
+    };
+    if (size.height == 1)
+      return forRanges(size.width, kCallsPerTask, [&](int first, int end) {
+        over({first, 0, end - first, 1});
+      });
     forRanges(size.height, std::clamp(kCallsPerTask / size.width, 1, 16), [&](int first, int end) {
-      // A copy that stores to pixels cannot alias, so that its fields stay in registers.
-      const Body local = body;
-      for (int y = first; y < end; ++y) {
-        for (int x = 0; x < size.width; ++x) local(x, y);
-      }
+      over({0, first, size.width, end - first});
     });
   }
 

@@ -46,4 +46,7 @@ class FusedOtsu {
 void label(Context context, const ImageView& mask, Connectivity connectivity, std::uint32_t* count,
            Objects& objects);
 
+std::unique_ptr<Filters> makeFilters(Backend& backend, Context context);
+std::unique_ptr<Shapes> makeShapes(Backend& backend, Context context);
+
 }  // namespace limen::cuda

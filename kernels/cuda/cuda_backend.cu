@@ -73,6 +73,9 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     return result;
   }
 
+  Filters& filters() override { return *filters_; }
+  Shapes& shapes() override { return *shapes_; }
+
  private:
   cuda::Context context() { return {loop(), pool()}; }
 
@@ -118,6 +121,8 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
   }
 
   cuda::FusedOtsu fusedOtsu_;
+  std::unique_ptr<Filters> filters_ = cuda::makeFilters(*this, context());
+  std::unique_ptr<Shapes> shapes_ = cuda::makeShapes(*this, context());
 };
 
 }  // namespace

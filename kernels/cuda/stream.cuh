@@ -113,8 +113,17 @@ class Stream {
 /// dropped as soon as its last kernel is queued, because only later kernels of this stream reuse
 /// it.
 struct Context {
+  static constexpr int kBlock = 16;
+  /// For loops that keep several values for each pixel.
+  static constexpr int kWideBlock = 8;
+
   const Stream& stream;
   BufferPool& pool;
+
+  template <class Body>
+  void forEach(Size size, const Body& body) const {
+    stream.forEach(size, body);
+  }
 
   template <class T>
   std::shared_ptr<T> take(std::size_t count = 1) const {

@@ -84,6 +84,8 @@ class Binning {
 
   /// The value in the middle of a bin, which may be fractional, such as a class mean.
   LIMEN_HD double centreOf(double bin) const { return real_ ? low_ + (bin + 0.5) * width_ : bin; }
+  LIMEN_HD bool isReal() const { return real_; }
+  LIMEN_HD FiniteRange range() const { return range_; }
   LIMEN_HD double width() const { return width_; }
 
  private:

@@ -12,7 +12,15 @@ using Colour = std::uint32_t;
 
 constexpr Colour kOpaque = 0xFF000000;
 
-enum class ColourMap : std::uint8_t { Gray, Inverted, Viridis, Inferno, Diverging, Wheel };
+enum class ColourMap : std::uint8_t {
+  Gray,
+  Inverted,
+  Viridis,
+  Inferno,
+  Diverging,
+  Wheel,
+  Agreement
+};
 
 /// `share` of the second colour, out of 256.
 LIMEN_HD Colour mix(Colour first, Colour second, std::uint32_t share) {
@@ -26,6 +34,13 @@ LIMEN_HD Colour mix(Colour first, Colour second, std::uint32_t share) {
 LIMEN_HD Colour colourOf(ColourMap map, std::uint32_t level) {
   if (map <= ColourMap::Inverted)
     return kOpaque | (map == ColourMap::Gray ? level : 255 - level) * 0x010101;
+  if (map == ColourMap::Agreement) {
+    // Neither, missed, extra and both.
+    constexpr Colour kMissed = 0xFF2F9BFF;
+    constexpr Colour kExtra = 0xFFFFA51F;
+    if (level < 128) return level < 43 ? kOpaque : kMissed;
+    return level < 213 ? kExtra : 0xFFE8E8E8;
+  }
   static constexpr Colour kStops[4][9] = {
       {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725},
       {0x000004, 0x210C4A, 0x57106E, 0x8A226A, 0xBC3754, 0xE45A31, 0xF98E09, 0xF9CB35, 0xFCFFA4},

@@ -72,10 +72,15 @@ struct Compose {
     const int count = std::min(Span, pane.area.x + pane.area.width - x);
     Colour* colours = out.row<Colour>(y) + x;
     paintBase(x, y, count, colours);
-    if (pane.marks.image.data != nullptr) paintMarks(x, y, count, colours);
+    const Rect marked = pane.marked;
+    const int first = std::max(x, marked.x);
+    const int end = std::min(x + count, marked.x + marked.width);
+    if (first < end && y >= marked.y && y < marked.y + marked.height)
+      paintMarks(first, y, end - first, colours + (first - x));
   }
 
  private:
+  static constexpr std::uint32_t kInsideShare = 28;
   static constexpr Colour kMissing = 0xFF7A3B8F;
 
   template <class ColourAt>
@@ -112,12 +117,27 @@ struct Compose {
     const Layer& marks = pane.marks;
     float values[Span];
     sample(marks, x, y, 0, count, values);
+    if (marks.labels) return paintOutlines(x, y, count, values, colours);
     for (int i = 0; i < count; ++i) {
       if (!(values[i] > marks.low && values[i] <= marks.high)) continue;
-      colours[i] =
-          mix(colours[i],
-              marks.labels ? colourOfLabel(static_cast<std::uint32_t>(values[i])) : pane.tint,
-              pane.tintShare);
+      const Colour tint = marks.map == ColourMap::Agreement
+                              ? colourOf(marks.map, static_cast<Colour>(values[i]))
+                              : pane.tint;
+      colours[i] = mix(colours[i], tint, pane.tintShare);
+    }
+  }
+
+  /// A screen pixel wide at any zoom, so that the objects stay in view.
+  LIMEN_HD void paintOutlines(int x, int y, int count, const float* labels, Colour* colours) const {
+    bool edge[Span]{};
+    for (int side = 0; side < 4; ++side) {
+      const int way = side % 2 == 0 ? -1 : 1;
+      float beside[Span];
+      sample(pane.marks, x + (side < 2 ? way : 0), y + (side < 2 ? 0 : way), 0, count, beside);
+      for (int i = 0; i < count; ++i) edge[i] = edge[i] || beside[i] != labels[i];
+    }
+    for (int i = 0; i < count; ++i) {
+      if (labels[i] > 0) colours[i] = mix(colours[i], pane.tint, edge[i] ? 256 : kInsideShare);
     }
   }
 
@@ -163,6 +183,11 @@ struct Compose {
 };
 
 LIMEN_HD double valueAt(const Reading& reading, int x, int y, int channel) {
+  x -= reading.origin.x;
+  y -= reading.origin.y;
+  if (x < 0 || y < 0 || x / reading.cell >= reading.image.width ||
+      y / reading.cell >= reading.image.height)
+    return kNaN;
   const double stored = reading.image.at(x / reading.cell, y / reading.cell,
                                          std::min(channel, reading.image.channels - 1));
   return reading.squared ? std::sqrt(stored) : stored;
@@ -174,12 +199,8 @@ struct Sample {
   double* out;
 
   LIMEN_HD void operator()(int column, int row) const {
-    const auto along = [&](double origin, double across, double down, int size) {
-      return replicate(static_cast<int>(origin + column * across + row * down),
-                       size * reading.cell);
-    };
-    const int x = along(grid.origin.x, grid.across.x, grid.down.x, reading.image.width);
-    const int y = along(grid.origin.y, grid.across.y, grid.down.y, reading.image.height);
+    const int x = static_cast<int>(grid.origin.x + column * grid.across.x + row * grid.down.x);
+    const int y = static_cast<int>(grid.origin.y + column * grid.across.y + row * grid.down.y);
     const int channels = reading.image.channels;
     for (int channel = 0; channel < channels; ++channel) {
       out[(std::int64_t{row} * grid.size.width + column) * channels + channel] =

@@ -37,8 +37,10 @@ struct Layer {
 struct Pane {
   Rect area;
   Layer base;
-  /// If there is one, pixels are tinted where its value is above its `low` and up to its `high`.
+  /// Pixels in `marked` are tinted where its value is above its `low` and up to its `high`. Labels
+  /// are outlined.
   Layer marks{};
+  Rect marked{};
   Colour tint = 0;
   std::uint32_t tintShare = 256;
 };
@@ -66,7 +68,8 @@ struct SampleGrid {
 struct Reading {
   ImageView image;
   bool squared = false;
-  int cell = 1;  ///< How many source pixels wide each of its pixels is.
+  int cell = 1;    ///< How many source pixels wide each of its pixels is.
+  Point origin{};  ///< Where in the source it starts. Outside it, there is only NaN.
 };
 
 struct Difference {

@@ -2,6 +2,8 @@
 builtin_recipe(edges-and-otsu "Canny edges beside an Otsu threshold")
 builtin_recipe(canny "Canny edges with automatic thresholds")
 builtin_recipe(otsu "One Otsu threshold for the whole image")
+builtin_recipe(count "Count and measure objects, bright or dark, of any size")
+builtin_recipe(document "A clean black and white page from a photo or scan")
 builtin_recipe(tile-otsu "An Otsu threshold that follows uneven light")
 builtin_recipe(otsu-objects "Otsu's foreground as numbered objects")
 builtin_recipe(gray "Colour to gray")

@@ -146,7 +146,7 @@ class CommandLineTest : public QObject {
         QString::fromStdString(readStart(at("out/objects.csv").toStdString(), 1 << 20))
             .split('\n', Qt::SkipEmptyParts);
     QCOMPARE(rows.size(), 1 + 96);
-    VERIFY_CONTAINS(rows[1], QRegularExpression(R"(^'=1\+2\.png,1,objects,1,8792,)"));
+    VERIFY_CONTAINS(rows[1], QRegularExpression(R"(^'=1\+2\.png,1,,objects,1,8792,)"));
     QCOMPARE(cv::norm(matOf(written("out/=1+2.objects.png")), cv::NORM_INF), 96);
   }
 

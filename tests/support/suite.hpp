@@ -41,10 +41,10 @@ QString errorOf(const std::function<void()>& action);
 }  // namespace limen::testing
 
 /// Fails with the text of a non-empty `difference`, and with `context`.
-#define VERIFY_SAME(difference, context)                                      \
-  do {                                                                        \
-    const std::string found = (difference);                                   \
-    QVERIFY2(found.empty(), (found + " in " + std::string(context)).c_str()); \
+#define VERIFY_SAME(difference, context)                                                    \
+  do {                                                                                      \
+    const std::string howDiffering = (difference);                                          \
+    QVERIFY2(howDiffering.empty(), (howDiffering + " in " + std::string(context)).c_str()); \
   } while (false)
 
 #define VERIFY_CONTAINS(text, part)                                      \

@@ -5,8 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <QString>
+
 #include "core/engine/engine.hpp"
 #include "core/recipe/builtin.hpp"
+#include "core/recipe/recipe_json.hpp"
 
 namespace limen::testing {
 
@@ -16,18 +19,48 @@ inline Recipe recipeWith(std::string_view name, const std::vector<std::string>& 
   return recipe;
 }
 
-/// One run of a built-in recipe, with its outputs by name and on the host.
+/// Stages of these types, each reading the one before.
+inline Recipe lineOf(const std::vector<std::string>& types,
+                     const std::vector<std::string>& settings) {
+  Recipe recipe = recipeFromJson(
+      fmt::format(R"({{"format": 1, "stages": [{{"type": "gray"}}, {{"type": "{}"}}]}})",
+                  fmt::join(types, R"("}, {"type": ")")));
+  for (const std::string& setting : settings) recipe.set(setting);
+  return recipe;
+}
+
+/// One run of a recipe, with its outputs by name and on the host.
 class Trial {
  public:
-  Trial(Engine& engine, const Image& image, std::string_view recipe,
+  Trial(Engine& engine, const Image& image, std::string_view builtin,
         const std::vector<std::string>& settings, const std::vector<std::string>& wanted,
         RunOptions options = {})
+      : Trial(engine, Source(image), recipeWith(builtin, settings), wanted, options) {}
+
+  Trial(Engine& engine, const Source& source, Recipe recipe,
+        const std::vector<std::string>& wanted = {"all"}, RunOptions options = {})
       : engine_(engine),
-        recipe_(recipeWith(recipe, settings)),
+        recipe_(std::move(recipe)),
         ports_(recipe_.portsNamed(wanted)),
-        result_(engine.run(recipe_, Source(image), ports_, options)),
-        context_(fmt::format("{} on {}x{}x{} {} with {}", recipe, image.width, image.height,
-                             image.channels, nameOf(image.type), fmt::join(settings, " "))) {}
+        result_(engine.run(recipe_, source, ports_, options)),
+        context_(fmt::format("{}x{}x{} {} with", source.image().width, source.image().height,
+                             source.image().channels, nameOf(source.image().type))) {
+    for (const Stage& each : recipe_.stages) {
+      context_ += fmt::format(" {}:", each.id);
+      for (std::size_t i = 0; i < each.settings.size(); ++i)
+        context_ += fmt::format(" {}", each.type->parameters[i].format(each.settings[i]));
+    }
+  }
+
+  /// Those of all stages, on one line.
+  QString notices() const {
+    QString all;
+    for (const auto& result : result_.stages) {
+      for (const Notice& notice : result ? result->notices : std::vector<Notice>())
+        all += QString::fromStdString(notice.text);
+    }
+    return all;
+  }
 
   const Value& value(std::string_view port) const {
     return result_.values.at(std::find(ports_.begin(), ports_.end(), recipe_.portNamed(port)) -
@@ -48,6 +81,13 @@ class Trial {
   RunResult result_;
   std::string context_;
 };
+
+/// What one stage makes of an image. Settings are "parameter=value".
+inline Image through(Engine& engine, const Image& image, const std::string& type,
+                     std::vector<std::string> settings = {}) {
+  for (std::string& setting : settings) setting = fmt::format("{}.{}", type, setting);
+  return Trial(engine, Source(image), lineOf({type}, settings), {type})[type];
+}
 
 }  // namespace limen::testing
 

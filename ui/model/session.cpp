@@ -30,10 +30,14 @@ std::vector<Figure> Session::figuresOf(const std::string& stage) const {
   return found == figures_.end() ? std::vector<Figure>() : found->second;
 }
 
-std::vector<std::string> Session::noticesOf(const std::string& stage) const {
-  if (stage == kSourceId) return album_.loaded().info.notices;
-  const Survey::Entry* entry = survey_.find(stage);
-  return entry != nullptr && entry->result ? entry->result->notices : std::vector<std::string>();
+std::vector<Notice> Session::noticesOf(const std::string& stage) const {
+  std::vector<Notice> notices;
+  if (stage == kSourceId) {
+    for (const std::string& text : album_.loaded().info.notices) notices.push_back({text});
+  } else if (const Survey::Entry* entry = survey_.find(stage); entry != nullptr && entry->result) {
+    notices = entry->result->notices;
+  }
+  return notices;
 }
 
 void Session::setMarks(const Marks& marks) {

@@ -43,7 +43,7 @@ class Session : public QObject {
   /// The newest that a stage has reported.
   std::vector<Figure> figuresOf(const std::string& stage) const;
   /// For a stage or the source.
-  std::vector<std::string> noticesOf(const std::string& stage) const;
+  std::vector<Notice> noticesOf(const std::string& stage) const;
 
   const Marks& marks() const { return marks_; }
   void setMarks(const Marks& marks);

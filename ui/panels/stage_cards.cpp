@@ -103,8 +103,8 @@ StageModel::Card StageModel::cardOf(const std::string& id, const std::string& pr
     card.thumbnail = entry->thumbnail;
     if (entry->result) card.time = durationText(entry->result->milliseconds.value_or(0));
   }
-  const std::vector<std::string> notices = session_.noticesOf(id);
-  if (problem.empty() && !notices.empty()) card.warning = qText(notices.front());
+  const std::vector<Notice> notices = session_.noticesOf(id);
+  if (problem.empty() && !notices.empty()) card.warning = qText(notices.front().text);
   return card;
 }
 

@@ -35,7 +35,7 @@ void StageForm::refresh() {
   QStringList warnings;
   if (const std::string problem = problemAt(recipe, selected); !problem.empty())
     warnings << sentence(problem);
-  for (const std::string& notice : session_.noticesOf(selected.stage)) warnings << qText(notice);
+  for (const Notice& notice : session_.noticesOf(selected.stage)) warnings << qText(notice.text);
   warning_->setText(warnings.join('\n'));
   warning_->setVisible(!warnings.isEmpty());
   if (stage == nullptr) return;

@@ -214,7 +214,7 @@ class Menus : public QObject {
     menu.setToolTipsVisible(true);
     int number = 0;
     for (const BuiltinRecipe& recipe : builtinRecipes()) {
-      add(menu, "recipe-" + qText(recipe.name), qText(recipe.name), tr("Alt+%1").arg(++number),
+      add(menu, "recipe-" + qText(recipe.name), qText(recipe.name), tr("Alt+%1").arg(++number % 10),
           [&] { opener.useRecipe(builtinRecipe(recipe.name)); })
           ->setToolTip(qText(recipe.summary));
     }

@@ -1,0 +1,161 @@
+#include "core/analysis/evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/analysis/background.hpp"
+#include "core/analysis/levels.hpp"
+
+namespace limen {
+namespace {
+
+/// Smaller images hold too little to judge by.
+constexpr int kLeastSide = 32;
+
+/// The samples on the two sides of a level.
+struct TwoClasses {
+  double brightShare = 0;
+  double darkMean = 0;
+  double brightMean = 0;
+  /// The share of the variance that lies between the classes.
+  double separability = 0;
+
+  TwoClasses(const Samples& samples, double level) {
+    const double mean = samples.mean();
+    double dark = 0;
+    double bright = 0;
+    double squares = 0;
+    for (const double value : samples.values) {
+      if (!std::isfinite(value)) continue;
+      ++(value > level ? bright : dark);
+      (value > level ? brightMean : darkMean) += value;
+      squares += (value - mean) * (value - mean);
+    }
+    brightShare = bright / (dark + bright);
+    darkMean /= dark;
+    brightMean /= bright;
+    separability = dark * bright / (dark + bright) * gap() * gap() / squares;
+  }
+
+  double gap() const { return brightMean - darkMean; }
+};
+
+/// How much more often than by chance two pixels fall in the same class, from 0 to 1.
+double coherence(const Samples& here, const Samples& there, double level, double brightShare) {
+  double pairs = 0;
+  double unlike = 0;
+  for (std::size_t i = 0; i < here.values.size(); ++i) {
+    if (!std::isfinite(here.values[i] + there.values[i])) continue;
+    ++pairs;
+    unlike += (here.values[i] > level) != (there.values[i] > level) ? 1 : 0;
+  }
+  return std::abs(1 - unlike / pairs / (2 * brightShare * (1 - brightShare)));
+}
+
+double shareOfLargestPiece(Backend& backend, const Image& mask) {
+  double largest = 0;
+  double total = 0;
+  for (const ObjectStats& piece : backend.download(backend.label(mask, Connectivity::Eight))) {
+    largest = std::max(largest, static_cast<double>(piece.area));
+    total += static_cast<double>(piece.area);
+  }
+  return largest / std::max(total, 1.0);
+}
+
+/// The share of the frame that is above the level, less the share that is not.
+double brightnessOfFrame(Backend& backend, const Image& gray, float level) {
+  constexpr int kPlaces = 256;
+  const double right = gray.width - 1;
+  const double bottom = gray.height - 1;
+  double balance = 0;
+  for (const SampleGrid& sides :
+       {SampleGrid{{kPlaces, 2}, {}, {right / kPlaces, 0}, {0, bottom}},
+        SampleGrid{{2, kPlaces}, {}, {right, 0}, {0, bottom / kPlaces}}}) {
+    for (const double value : backend.sample({gray}, sides))
+      balance += static_cast<int>(value > level) - static_cast<int>(value <= level);
+  }
+  return balance / (4 * kPlaces);
+}
+
+}  // namespace
+
+bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float otsuLevel,
+                  double leastContrast) {
+  if (std::min(source.width, source.height) < kLeastSide) return false;
+  const Samples samples = Samples::of(backend, source, 64, rule);
+  const TwoClasses classes(samples, otsuLevel);
+  // One step between the classes is only rounding, unless the image is a mask of 0 and 1.
+  if (classes.gap() < leastContrast * classes.brightMean ||
+      (classes.gap() < 1.5 * samples.resolution && classes.brightMean > 1))
+    return true;
+  // Noise falls into two like parts that are poorly apart. So does much else, but only in noise
+  // does a pixel say nothing about one a little further off than a blur reaches.
+  constexpr int kApart = 6;
+  const auto isChance = [&](Point shift) {
+    return coherence(samples, samples.again(backend, source, shift, rule), otsuLevel,
+                     classes.brightShare) < 0.1;
+  };
+  return std::abs(classes.brightShare - 0.5) < 0.3 && classes.separability < 0.8 &&
+         isChance({kApart, 0}) && isChance({0, kApart});
+}
+
+std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
+                                  double leastContrast) {
+  // Of normal noise, 2% lies beyond two deviations, and none of any image beyond eight.
+  constexpr double kTail = 0.0228;
+  constexpr double kFarOut = 8;
+  const double base = quantileOf(histogram, 0.5);
+  std::optional<Cut> best;
+  std::uint64_t most = 0;
+  for (const Foreground each : {Foreground::Bright, Foreground::Dark}) {
+    const double sign = each == Foreground::Bright ? 1 : -1;
+    const double noise = std::max(sign * (quantileOf(histogram, 0.5 + sign * (0.5 - kTail)) - base),
+                                  histogram.binning.width()) /
+                         2;
+    const double least = std::max(kFarOut * noise, 2 * leastContrast * base);
+    Histogram outliers = histogram;
+    std::uint64_t count = 0;
+    for (std::size_t bin = 0; bin < outliers.counts.size(); ++bin) {
+      if (sign * (histogram.binning.centreOf(static_cast<double>(bin)) - base) <= least)
+        outliers.counts[bin] = 0;
+      count += outliers.counts[bin];
+    }
+    if (count <= most || side.value_or(each) != each) continue;
+    most = count;
+    const double level = (base + quantileOf(outliers, 0.5)) / 2;
+    best = {static_cast<float>(histogram.binning.isReal() ? level : std::floor(level)), each};
+  }
+  return best;
+}
+
+bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float level) {
+  if (std::min(source.width, source.height) < kLeastSide) return false;
+  const Samples samples = Samples::of(backend, source, BackgroundFit::kSide, rule);
+  const BackgroundFit fit = BackgroundFit::of(samples);
+  // No surface follows most of an ordinary photo this closely.
+  const bool isBackground = fit.share > 0.6 && fit.noise < 0.12 * TwoClasses(samples, level).gap();
+  return isBackground && std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38;
+}
+
+Foreground sideOfObjects(Backend& backend, const Image& gray, float level) {
+  const auto unity = [&](Foreground side) {
+    return shareOfLargestPiece(backend, backend.mask(gray, level, side));
+  };
+  const double forBrightBackground = unity(Foreground::Bright) - unity(Foreground::Dark) +
+                                     brightnessOfFrame(backend, gray, level) / 2;
+  return forBrightBackground > 0 ? Foreground::Dark : Foreground::Bright;
+}
+
+double typicalRadius(Backend& backend, const Image& mask) {
+  const auto areaOf = [&](const Image& image) {
+    return static_cast<double>(image.pixels() - backend.histogram(image).counts[0]);
+  };
+  const double area = areaOf(mask);
+  // A square window takes 4 / pi pixels off each unit of a round outline.
+  const double perimeter =
+      (area - areaOf(backend.filters().extreme(mask, 1, Extreme::Least))) * std::numbers::pi / 4;
+  return perimeter > 0 ? 2 * area / perimeter : 0;
+}
+
+}  // namespace limen

@@ -1,0 +1,122 @@
+#include "core/objects/object_table.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/files/csv.hpp"
+#include "core/objects/outlines.hpp"
+
+namespace limen {
+namespace {
+
+struct Column {
+  std::string name;
+  const Measurement* measurement;
+  bool physical;
+};
+
+const std::vector<Column>& columns() {
+  static const std::vector<Column> kColumns = [] {
+    constexpr std::array kEndings{"", "_px", "_px", "_px", "_deg"};
+    std::vector<Column> all;
+    for (const Measurement& each : measurements())
+      all.push_back(
+          {fmt::format("{}{}", each.key, kEndings.at(static_cast<std::size_t>(each.unit))), &each,
+           false});
+    for (const Measurement& each : measurements()) {
+      if (each.scales())
+        all.push_back(
+            {fmt::format("{}_um{}", each.key, each.unit == Measurement::Unit::Area ? "2" : ""),
+             &each, true});
+    }
+    return all;
+  }();
+  return kColumns;
+}
+
+}  // namespace
+
+ObjectTable ObjectTable::of(const Value& labels, Backend& backend,
+                            const std::optional<PixelSize>& pixelSize) {
+  ObjectTable table{{labels, backend}, {}, {}};
+  for (std::size_t i = 0; i < table.runs.size(); ++i) {
+    table.inPixels.push_back(Measures::of(table.runs[i]));
+    if (pixelSize && pixelSize->unit == "um")
+      table.inMicrometres.push_back(Measures::of(table.runs[i], pixelSize->x, pixelSize->y));
+  }
+  return table;
+}
+
+double ObjectTable::valueOf(std::size_t object, const Measurement& measurement,
+                            bool physical) const {
+  if (inMicrometres.empty())
+    return physical && measurement.scales() ? kNaN : inPixels[object].*measurement.member;
+  return (physical || !measurement.scales() ? inMicrometres : inPixels)[object].*measurement.member;
+}
+
+std::string ObjectTable::csvHeader() {
+  std::string header = "input,page,position,stage,label";
+  for (const Column& column : columns()) header.append(",").append(column.name);
+  return header + '\n';
+}
+
+std::string ObjectTable::csvRows(std::string_view start) const {
+  std::string rows;
+  for (std::size_t i = 0; i < size(); ++i) {
+    rows += fmt::format("{},{}", start, i + 1);
+    for (const Column& column : columns())
+      rows.append(",").append(csvNumber(valueOf(i, *column.measurement, column.physical)));
+    rows += '\n';
+  }
+  return rows;
+}
+
+std::string ObjectTable::svg(Size image) const {
+  std::string text = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" fill="none" fill-rule="evenodd" stroke="#e07b00">)"
+      "\n",
+      image.width, image.height);
+  for (std::size_t i = 0; i < size(); ++i) {
+    text += fmt::format(R"(<path id="object-{}" d=")", i + 1);
+    for (const Polygon& polygon : outlineOf(runs[i])) {
+      for (const Ring& ring : polygon) {
+        for (const Point& corner : ring)
+          text += fmt::format("{}{} {}", &corner == ring.data() ? 'M' : 'L', corner.x, corner.y);
+        text += 'Z';
+      }
+    }
+    text += "\"/>\n";
+  }
+  return text + "</svg>\n";
+}
+
+std::string ObjectTable::geoJson() const {
+  using Tree = nlohmann::ordered_json;
+  std::string text = R"({"type": "FeatureCollection", "features": [)";
+  for (std::size_t i = 0; i < size(); ++i) {
+    Tree polygons = Tree::array();
+    for (const Polygon& polygon : outlineOf(runs[i])) {
+      Tree& rings = polygons.emplace_back();
+      for (const Ring& ring : polygon) {
+        Tree& corners = rings.emplace_back();
+        for (std::size_t at = 0; at <= ring.size(); ++at)
+          corners.push_back({ring[at % ring.size()].x, ring[at % ring.size()].y});
+      }
+    }
+    Tree properties{{"label", i + 1}};
+    for (const Column& column : columns()) {
+      const double value = valueOf(i, *column.measurement, column.physical);
+      if (std::isfinite(value)) properties[column.name] = value;
+    }
+    const bool single = polygons.size() == 1;
+    const Tree geometry{{"type", single ? "Polygon" : "MultiPolygon"},
+                        {"coordinates", single ? polygons[0] : polygons}};
+    text.append(i == 0 ? "\n" : ",\n")
+        .append(
+            Tree{{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}}.dump());
+  }
+  return text + "\n]}\n";
+}
+
+}  // namespace limen

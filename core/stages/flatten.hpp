@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/analysis/background.hpp"
+#include "core/stage/declaration.hpp"
+#include "core/stages/shared_parameters.hpp"
+
+namespace limen::stages {
+
+struct Flatten {
+  enum class Model : std::uint8_t { Surface, Window };
+  enum class Operation : std::uint8_t { Subtract, Divide };
+
+  Model model = Model::Surface;
+  Operation operation = Operation::Subtract;
+  Setting size;
+  Side foreground = Side::Auto;
+
+  static void declare(Declaration<Flatten>& stage) {
+    stage.is({.name = "flatten",
+              .title = "Flatten background",
+              .help = "Estimates the background and evens it out, so that one threshold suits the "
+                      "whole image.",
+              .inputs = {{"image", anyGray()}},
+              .outputs = {{"image", Kind::Gray,
+                           "the image with its background at one level, the mean of what it was."},
+                          {"background", Kind::Gray, "the estimate."}},
+              .figures = {{"size", "the window in use, if any."},
+                          {"foreground", "the side that a window took the objects to be on."}}});
+    stage.parameter(
+        &Flatten::model,
+        {.key = "model",
+         .label = "Model",
+         .help = "surface fits a smooth surface, whatever the objects' size and side. window "
+                 "follows shadows and stains too, by removing all that is narrower than a window.",
+         .choices = {"surface", "window"}});
+    stage.parameter(&Flatten::operation,
+                    {.key = "operation",
+                     .label = "Operation",
+                     .help = "subtract suits light that adds, such as haze in fluorescence. divide "
+                             "suits shadows and vignetting.",
+                     .choices = {"subtract", "divide"}});
+    stage.parameter(&Flatten::size,
+                    windowParameter("It must be wider than any object. auto follows the objects' "
+                                    "width. Setting it makes the model a window.",
+                                    3));
+    stage.parameter(
+        &Flatten::foreground,
+        sideParameter(
+            "For a window, whether the objects are brighter or darker than the background."));
+  }
+
+  void follow(std::string_view key) {
+    if (key == "size" && size) model = Model::Window;
+    if (key == "model" && model == Model::Surface) size.reset();
+  }
+
+  void run(StageRun& run) const {
+    const Image image = run.image();
+    Filters& filters = run.backend.filters();
+    const auto toMeanOf = [this](const Samples& background) {
+      const double level = background.mean();
+      return Flattening{operation == Operation::Divide,
+                        static_cast<float>(background.resolution > 0 ? std::round(level) : level)};
+    };
+    if (model == Model::Surface) {
+      const BackgroundFit fit =
+          BackgroundFit::of(Samples::of(run.backend, image, BackgroundFit::kSide));
+      run.deliver(filters.flatten(image, fit.surface, toMeanOf(fit.at)));
+      if (run.wants(1))
+        run.result.outputs[1].image = filters.render(fit.surface, image.size(), image.type);
+      return;
+    }
+    const auto radius = size ? std::optional(static_cast<int>(*size) / 2) : std::nullopt;
+    const WindowBackground background =
+        WindowBackground::of(run.backend, image, radius, typed(foreground));
+    run.deliver(filters.flatten(image, background.image,
+                                toMeanOf(Samples::of(run.backend, background.image, 16))));
+    run.result.outputs[1].image = background.image;
+    run.result.figures = {{"size", 2.0 * background.radius + 1}, figureOf(background.objects)};
+  }
+};
+
+}  // namespace limen::stages

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+namespace limen::cpu {
+
+enum class VectorWidth : std::uint8_t { Baseline, Avx2, Avx512 };
+
+/// That of the instruction set which Highway has chosen.
+VectorWidth vectorWidth();
+
+#ifdef __x86_64__
+template <class Work>
+[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] void withAvx2(const Work& work) {
+  work();
+}
+
+template <class Work>
+[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2"), gnu::flatten]] void withAvx512(
+    const Work& work) {
+  work();
+}
+#endif
+
+/// Calls a copy of `work` in which the compiler has vectorised the plain loops for this processor.
+template <class Work>
+[[gnu::flatten]] void vectorised(const Work& work) {
+#ifdef __x86_64__
+  const VectorWidth width = vectorWidth();
+  if (width == VectorWidth::Avx512) return withAvx512(work);
+  if (width == VectorWidth::Avx2) return withAvx2(work);
+#endif
+  work();
+}
+
+}  // namespace limen::cpu

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "kernels/image.hpp"
+#include "kernels/rules/background.hpp"
+#include "kernels/rules/levels.hpp"
+#include "kernels/rules/local_levels.hpp"
+
+namespace limen {
+
+constexpr int kMaxWindowRadius = 500;
+constexpr int kMaxMedianRadius = 7;
+constexpr int kMaxClasses = 5;
+/// What `equalise` takes in place of a uint8 image: uint16 values below this.
+constexpr int kEqualisedLevels = 4096;
+
+enum class Extreme : std::uint8_t { Least, Greatest };
+enum class Logic : std::uint8_t { And, Or, Xor, AndNot };
+
+/// A back end's operations on one-channel images of uint8, uint16 or float32, unless they say
+/// otherwise. Windows are square, and repeat the image's edge. Masks are uint8, set where not 0.
+class Filters {
+ public:
+  Filters() = default;
+  Filters(const Filters&) = delete;
+  Filters& operator=(const Filters&) = delete;
+  virtual ~Filters() = default;
+
+  /// The part must lie inside the image.
+  virtual Image crop(const Image& image, Rect part) = 0;
+  /// Subtracts from the type's greatest value, or negates a float.
+  virtual Image invert(const Image& image) = 0;
+  /// As uint16, with `low` at 1 and `high` at `levels` - 1. NaN becomes 0.
+  virtual Image quantise(const Image& image, float low, float high, int levels) = 0;
+  /// The image where the mask is set, and `other` elsewhere.
+  virtual Image select(const Image& mask, const Image& image, float other) = 0;
+  virtual Image combine(const Image& first, const Image& second, Logic logic) = 0;
+  /// How many of the rising levels a pixel is above, spread from 0 to 255.
+  virtual Image classify(const Image& image, std::span<const float> levels) = 0;
+
+  virtual Image median(const Image& image, int radius) = 0;
+  /// NaN is passed over.
+  virtual Image extreme(const Image& image, int radius, Extreme which) = 0;
+  /// These two take integers only.
+  virtual Image mean(const Image& image, int radius) = 0;
+  virtual Image localMask(const Image& image, int radius, const LocalRule& rule) = 0;
+  /// CLAHE.
+  virtual Image equalise(const Image& image, int tiles, double clipLimit) = 0;
+
+  /// The background is of the image's type.
+  virtual Image flatten(const Image& image, const Image& background, Flattening how) = 0;
+  virtual Image flatten(const Image& image, const Surface& background, Flattening how) = 0;
+  virtual Image render(const Surface& surface, Size size, PixelType type) = 0;
+  /// A mask of the pixels that are more than half way from `base` to `peaks`, on this side of it.
+  virtual Image pastHalfway(const Image& image, const Image& peaks, float base,
+                            Foreground side) = 0;
+};
+
+}  // namespace limen

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "kernels/host_device.hpp"
+
+// For words that other threads of a loop use too. They promise no order.
+
+namespace limen::loops {
+
+LIMEN_HD std::uint32_t sharedRead(std::uint32_t& word) {
+#ifdef __CUDA_ARCH__
+  return static_cast<volatile std::uint32_t&>(word);
+#else
+  return std::atomic_ref(word).load(std::memory_order_relaxed);
+#endif
+}
+
+LIMEN_HD void sharedWrite(std::uint32_t& word, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  static_cast<volatile std::uint32_t&>(word) = value;
+#else
+  std::atomic_ref(word).store(value, std::memory_order_relaxed);
+#endif
+}
+
+/// Returns what it was before.
+LIMEN_HD std::uint32_t sharedAdd(std::uint32_t& word, std::uint32_t amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&word, amount);
+#else
+  return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+LIMEN_HD void sharedRaise(std::uint64_t& word, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  atomicMax(reinterpret_cast<unsigned long long*>(&word), value);
+#else
+  const std::atomic_ref shared(word);
+  std::uint64_t known = shared.load(std::memory_order_relaxed);
+  while (known < value && !shared.compare_exchange_weak(known, value, std::memory_order_relaxed)) {
+  }
+#endif
+}
+
+}  // namespace limen::loops

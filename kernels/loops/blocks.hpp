@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "kernels/image.hpp"
+#include "kernels/rules/numbers.hpp"
+
+// A block is a few pixels of a row: one wide load on a GPU, and a vector or more on a CPU. A loop
+// written over blocks is quick on both.
+
+namespace limen::loops {
+
+template <class T, int N>
+struct alignas(std::min<std::size_t>(sizeof(T) * N, 16)) Block {
+  T values[N];
+
+  LIMEN_HD T operator[](int i) const { return values[i]; }
+
+  template <class ValueAt>
+  LIMEN_HD void fill(ValueAt valueAt) {
+#ifdef __CUDA_ARCH__
+    Block whole;
+    LIMEN_UNROLL
+    for (int i = 0; i < N; ++i) whole.values[i] = valueAt(i);
+    *this = whole;
+#else
+    LIMEN_LANES
+    for (int i = 0; i < N; ++i) values[i] = valueAt(i);
+#endif
+  }
+};
+
+/// A GPU loads a block at once. On a CPU that copy would be a detour.
+#ifdef __CUDA_ARCH__
+template <class T, int N>
+using Loaded = const Block<T, N>;
+#else
+template <class T, int N>
+using Loaded = const Block<T, N>&;
+#endif
+
+template <class T, int N>
+LIMEN_HD Block<T, N>& blockAt(const ImageView& image, int block, int y) {
+  return image.row<Block<T, N>>(y)[block];
+}
+
+template <int N>
+Size blocksOf(Size size) {
+  return {size.paddedWidth() / N, size.height};
+}
+
+/// The nearest value that a pixel can hold, with ties to even.
+template <class T>
+LIMEN_HD T saturated(float value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return canonical(value);
+  } else {
+    constexpr float kGreatest = std::numeric_limits<T>::max();
+    const float low = value > 0 ? value : 0;
+    return static_cast<T>(bitCast<std::uint32_t>((low < kGreatest ? low : kGreatest) + 0x1p23F));
+  }
+}
+
+LIMEN_HD std::uint8_t maskValue(bool set) { return set ? 255 : 0; }
+
+/// Each pixel is `rule(a, b, x, y)`.
+template <class Out, class A, class B, int N, class Rule>
+struct MapPixels {
+  ImageView a, b, out;
+  Rule rule;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    Loaded<A, N> first = blockAt<A, N>(a, block, y);
+    Loaded<B, N> second = blockAt<B, N>(b, block, y);
+    blockAt<Out, N>(out, block, y).fill([&](int i) {
+      return rule(first[i], second[i], block * N + i, y);
+    });
+  }
+};
+
+}  // namespace limen::loops

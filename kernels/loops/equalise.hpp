@@ -1,0 +1,108 @@
+#pragma once
+
+#include "kernels/filters.hpp"
+#include "kernels/loops/blocks.hpp"
+
+// Contrast-limited adaptive histogram equalisation. For uint8 it gives OpenCV's bytes.
+
+namespace limen::loops {
+
+struct EqualisingGrid {
+  int tiles;  ///< Across, and down.
+  int bins;
+  Size tile;
+
+  /// If the tiles do not fit exactly, the image is mirrored out to the right and down.
+  static EqualisingGrid of(const ImageView& image, int tiles) {
+    const int extra = image.width % tiles == 0 && image.height % tiles == 0 ? 0 : 1;
+    return {tiles,
+            image.type == PixelType::U8 ? 256 : kEqualisedLevels,
+            {image.width / tiles + extra, image.height / tiles + extra}};
+  }
+
+  std::size_t entries() const { return std::size_t{1} * tiles * tiles * bins; }
+};
+
+/// Turns a tile's counts into its running totals, after spreading what exceeds the limit evenly.
+struct ClipTiles {
+  static constexpr int kStep = 32;
+
+  std::uint32_t* counts;
+  int bins;
+  std::uint32_t limit;
+
+  LIMEN_HD void operator()(int tile, int /*unused*/) const {
+    auto* steps =
+        reinterpret_cast<Block<std::uint32_t, kStep>*>(counts + std::int64_t{tile} * bins);
+    std::uint32_t excess = 0;
+    for (int step = 0; step < bins / kStep; ++step) {
+      Loaded<std::uint32_t, kStep> own = steps[step];
+      LIMEN_UNROLL
+      for (int i = 0; i < kStep; ++i) excess += own[i] > limit ? own[i] - limit : 0;
+    }
+    const std::uint32_t each = excess / bins;
+    const auto left = static_cast<int>(excess % bins);
+    const int pitch = left > 0 ? bins / left : 0;
+    int nextFavoured = 0;
+    std::uint32_t total = 0;
+    for (int step = 0; step < bins / kStep; ++step) {
+      Block<std::uint32_t, kStep> own = steps[step];
+      LIMEN_UNROLL
+      for (int i = 0; i < kStep; ++i) {
+        const bool favoured = step * kStep + i == nextFavoured && nextFavoured < left * pitch;
+        nextFavoured += favoured ? pitch : 0;
+        own.values[i] = total += (own[i] < limit ? own[i] : limit) + each + (favoured ? 1 : 0);
+      }
+      steps[step] = own;
+    }
+  }
+};
+
+/// What a level becomes in the four tiles around a corner, side by side so that one load gets all.
+template <class T>
+using Corner = std::conditional_t<sizeof(T) == 1, std::uint32_t, std::uint64_t>;
+
+template <class T>
+struct GatherCorners {
+  EqualisingGrid grid;
+  const std::uint32_t* totals;
+  Corner<T>* corners;
+
+  LIMEN_HD void operator()(int bin, int corner) const {
+    const float scale = std::numeric_limits<T>::max() / static_cast<float>(grid.tile.pixels());
+    Corner<T> four = 0;
+    for (int i = 0; i < 4; ++i) {
+      const int column = replicate(corner % (grid.tiles + 1) - 1 + i % 2, grid.tiles);
+      const int row = replicate(corner / (grid.tiles + 1) - 1 + i / 2, grid.tiles);
+      const auto total = static_cast<float>(totals[(row * grid.tiles + column) * grid.bins + bin]);
+      four |= Corner<T>{saturated<T>(total * scale)} << (8 * sizeof(T) * i);
+    }
+    corners[corner * grid.bins + bin] = four;
+  }
+};
+
+template <class T>
+struct BlendCorners {
+  const Corner<T>* corners;
+  int tiles, bins;
+  float perColumn, perRow;
+
+  LIMEN_HD T operator()(T value, int x, int y) const {
+    const float across = static_cast<float>(x) * perColumn - 0.5F;
+    const float down = static_cast<float>(y) * perRow - 0.5F;
+    const int column = across < 0 ? 0 : static_cast<int>(across) + 1;
+    const int row = down < 0 ? 0 : static_cast<int>(down) + 1;
+    const float right = across - static_cast<float>(column - 1);
+    const float lower = down - static_cast<float>(row - 1);
+    // The padding of a row lies past the last corner, and may hold anything.
+    const Corner<T> four = corners[(row * (tiles + 1) + (column < tiles ? column : tiles)) * bins +
+                                   (value & (bins - 1))];
+    const auto at = [four](int i) {
+      return static_cast<float>(static_cast<T>(four >> (8 * sizeof(T) * i)));
+    };
+    return saturated<T>((at(0) * (1 - right) + at(1) * right) * (1 - lower) +
+                        (at(2) * (1 - right) + at(3) * right) * lower);
+  }
+};
+
+}  // namespace limen::loops

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <utility>
+
+#include "kernels/filters.hpp"
+#include "kernels/loops/blocks.hpp"
+
+// The median of a square window, for unsigned pixels.
+
+namespace limen::loops {
+
+/// Batcher's odd-even merge sort. The compiler drops the steps that the median does not need.
+template <int Count>
+struct SortingNetwork {
+  struct Step {
+    int low, high;
+  };
+
+  Step steps[Count * 8]{};
+  int size = 0;
+
+  constexpr SortingNetwork() {
+    for (int sorted = 1; sorted < Count; sorted *= 2) {
+      for (int gap = sorted; gap > 0; gap /= 2) {
+        for (int low = gap % sorted; low + gap < Count; ++low) {
+          const bool leads = (low - gap % sorted) / gap % 2 == 0;
+          if (leads && low / (2 * sorted) == (low + gap) / (2 * sorted))
+            steps[size++] = {low, low + gap};
+        }
+      }
+    }
+  }
+};
+
+template <int Count>
+constexpr SortingNetwork<Count> kNetwork;
+
+template <int Low, int High, class T>
+LIMEN_HD void order(T* values) {
+  const T first = values[Low];
+  const T second = values[High];
+  values[Low] = first < second ? first : second;
+  values[High] = first < second ? second : first;
+}
+
+template <int Count, class T, int... Step>
+LIMEN_HD void sortSteps(T* values, std::integer_sequence<int, Step...> /*steps*/) {
+  (order<kNetwork<Count>.steps[Step].low, kNetwork<Count>.steps[Step].high>(values), ...);
+}
+
+template <int Count, class T>
+LIMEN_HD void sortValues(T* values) {
+  sortSteps<Count>(values, std::make_integer_sequence<int, kNetwork<Count>.size>());
+}
+
+/// The rows of the windows around a block. At the image's sides they are copies.
+template <class T, int N, int MostRadius>
+struct WindowRows {
+  const T* rows[2 * MostRadius + 1];
+
+  using Copies = T[2 * MostRadius + 1][N + 2 * MostRadius];
+
+  LIMEN_HD WindowRows(const ImageView& image, int block, int y, int radius, Copies& copies) {
+    const int left = block * N - radius;
+    const bool inside = left >= 0 && left + N + 2 * radius <= image.width;
+    LIMEN_FLAT
+    for (int row = 0; row <= 2 * MostRadius; ++row) {
+      const T* pixels = image.row<T>(replicate(y + row - radius, image.height));
+      rows[row] = inside ? pixels + left : copies[row];
+      if (inside || row > 2 * radius) continue;
+      for (int i = 0; i < N + 2 * radius; ++i)
+        copies[row][i] = pixels[replicate(left + i, image.width)];
+    }
+  }
+};
+
+/// With a 3x3 window's columns sorted, only one value of each row can be the median.
+template <class T>
+LIMEN_HD T medianOfNine(T* columns) {
+  LIMEN_FLAT
+  for (int first = 0; first < 9; first += 3) sortValues<3>(columns + first);
+  T rows[3][3];
+  LIMEN_FLAT
+  for (int i = 0; i < 9; ++i) rows[i % 3][i / 3] = columns[i];
+  LIMEN_FLAT
+  for (int row = 0; row < 3; ++row) sortValues<3>(rows[row]);
+  T diagonal[3]{rows[0][2], rows[1][1], rows[2][0]};
+  sortValues<3>(diagonal);
+  return diagonal[1];
+}
+
+template <class T, int N, int Radius>
+struct SmallMedian {
+  ImageView in, out;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    constexpr int kSide = 2 * Radius + 1;
+    typename WindowRows<T, N, Radius>::Copies copies;
+    const WindowRows<T, N, Radius> window(in, block, y, Radius, copies);
+    blockAt<T, N>(out, block, y).fill([&](int x) {
+      T values[kSide * kSide];
+      LIMEN_FLAT
+      for (int i = 0; i < kSide * kSide; ++i) values[i] = window.rows[i % kSide][x + i / kSide];
+      if constexpr (Radius == 1) return medianOfNine(values);
+      sortValues<kSide * kSide>(values);
+      return values[kSide * kSide / 2];
+    });
+  }
+};
+
+/// Finds the median bit by bit, by counting the values below a guess.
+template <class T, int N>
+struct LargeMedian {
+  ImageView in, out;
+  int radius;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    const int side = 2 * radius + 1;
+    typename WindowRows<T, N, kMaxMedianRadius>::Copies copies;
+    const WindowRows<T, N, kMaxMedianRadius> window(in, block, y, radius, copies);
+    Block<T, N> median;
+    median.fill([](int /*i*/) { return T{}; });
+    for (T bit = T{1} << (8 * sizeof(T) - 1); bit != 0; bit >>= 1) {
+      Block<T, N> below;
+      below.fill([](int /*i*/) { return T{}; });
+      for (int row = 0; row < side; ++row) {
+        for (const T* from = window.rows[row]; from < window.rows[row] + side; ++from)
+          below.fill([&](int i) {
+            return static_cast<T>(below[i] + (from[i] < static_cast<T>(median[i] | bit)));
+          });
+      }
+      const auto half = static_cast<T>(side * side / 2);
+      median.fill(
+          [&](int i) { return static_cast<T>(below[i] <= half ? median[i] | bit : median[i]); });
+    }
+    blockAt<T, N>(out, block, y).fill([&](int i) { return median[i]; });
+  }
+};
+
+}  // namespace limen::loops

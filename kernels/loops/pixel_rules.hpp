@@ -1,0 +1,150 @@
+#pragma once
+
+#include "kernels/filters.hpp"
+#include "kernels/loops/blocks.hpp"
+#include "kernels/shapes.hpp"
+
+// Rules for MapPixels, and other loops that look at one pixel at a time.
+
+namespace limen::loops {
+
+/// Adapts a rule that takes the pixel of one image, or those of two.
+template <class Rule>
+struct Anywhere {
+  Rule rule;
+
+  template <class A, class B>
+  LIMEN_HD auto operator()(A a, [[maybe_unused]] B b, [[maybe_unused]] int x,
+                           [[maybe_unused]] int y) const {
+    if constexpr (std::is_invocable_v<Rule, A>) {
+      return rule(a);
+    } else if constexpr (std::is_invocable_v<Rule, A, B>) {
+      return rule(a, b);
+    } else {
+      return rule(a, x, y);
+    }
+  }
+};
+
+template <class T, int N>
+struct Crop {
+  ImageView in, out;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    const T* from = in.row<T>(y) + block * N;
+    const int inside = out.width - block * N;
+    Block<T, N>& to = blockAt<T, N>(out, block, y);
+    inside >= N ? to.fill([&](int i) { return from[i]; })
+                : to.fill([&](int i) { return i < inside ? from[i] : T{}; });
+  }
+};
+
+struct Invert {
+  template <class T>
+  LIMEN_HD T operator()(T value) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      return canonical(0 - value);
+    } else {
+      return static_cast<T>(~value);
+    }
+  }
+};
+
+struct Quantise {
+  double low, perUnit;
+  float steps;
+
+  LIMEN_HD std::uint16_t operator()(float value) const {
+    const auto step = static_cast<float>((value - low) * perUnit);
+    return std::isnan(value) ? 0 : saturated<std::uint16_t>(step < steps ? step : steps) + 1;
+  }
+};
+
+template <class T>
+struct Select {
+  T other;
+  LIMEN_HD T operator()(T value, std::uint8_t mask) const { return mask != 0 ? value : other; }
+};
+
+/// A value for each way that two masks can be set.
+struct Combine {
+  std::uint8_t onlyFirst, onlySecond, both;
+
+  LIMEN_HD std::uint8_t operator()(std::uint8_t first, std::uint8_t second) const {
+    const std::uint8_t withFirst = second != 0 ? both : onlyFirst;
+    const std::uint8_t without = second != 0 ? onlySecond : 0;
+    return first != 0 ? withFirst : without;
+  }
+};
+
+template <class T>
+struct Classify {
+  T levels[kMaxClasses - 1];
+  std::uint8_t values[kMaxClasses - 1];
+
+  LIMEN_HD std::uint8_t operator()(T value) const {
+    std::uint8_t result = 0;
+    LIMEN_FLAT
+    for (int i = 0; i < kMaxClasses - 1; ++i) result = value > levels[i] ? values[i] : result;
+    return result;
+  }
+};
+
+struct FlattenByImage {
+  Flattening how;
+
+  template <class T>
+  LIMEN_HD T operator()(T value, T background) const {
+    return saturated<T>(how(value, background));
+  }
+};
+
+struct FlattenBySurface {
+  Surface surface;
+  Flattening how;
+
+  template <class T>
+  LIMEN_HD T operator()(T value, int x, int y) const {
+    return saturated<T>(how(value, surface.at(x, y)));
+  }
+};
+
+template <class T, int N>
+struct Render {
+  Surface surface;
+  ImageView out;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    blockAt<T, N>(out, block, y).fill([&](int i) {
+      return saturated<T>(surface.at(block * N + i, y));
+    });
+  }
+};
+
+struct PastHalfway {
+  float base, sign;
+
+  LIMEN_HD std::uint8_t operator()(float value, float peak) const {
+    const float height = sign * (peak - base);
+    return maskValue(height > 0 && 2 * sign * (value - base) > height);
+  }
+};
+
+struct LookUp {
+  const std::uint8_t* values;
+  LIMEN_HD std::uint8_t operator()(std::int32_t label) const { return values[label]; }
+};
+
+/// Floats as integers that sort the same way, with NaN as `missing`.
+struct ToKey {
+  std::uint32_t missing;
+  LIMEN_HD std::uint32_t operator()(float value) const {
+    return std::isnan(value) ? missing : orderedKey(value);
+  }
+};
+
+struct FromKey {
+  LIMEN_HD float operator()(std::uint32_t key) const { return canonical(fromOrderedKey(key)); }
+};
+
+}  // namespace limen::loops

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernels/loops/blocks.hpp"
+#include "kernels/rules/local_levels.hpp"
+
+// What to make of a window's sums. Each back end slides the window its own way.
+
+namespace limen::loops {
+
+/// Up to this radius, a window of squared 8-bit values sums to less than 2^31.
+constexpr int kMostRadiusForNarrowSums = 90;
+
+template <class T>
+struct WindowMean {
+  using Out = T;
+  static constexpr bool kSquares = false;
+
+  template <class Sum>
+  LIMEN_HD T operator()(T /*value*/, Sum sum, Sum /*squares*/, int area) const {
+    // The area is odd, so no mean is near enough to a tie for rounding to matter.
+    return static_cast<T>(static_cast<int>(
+        static_cast<double>(static_cast<std::make_signed_t<Sum>>(sum)) * (1.0 / area) + 0.5));
+  }
+};
+
+template <bool Squares>
+struct WindowMask {
+  using Out = std::uint8_t;
+  static constexpr bool kSquares = Squares;
+
+  LocalRule rule;
+
+  template <class Sum>
+  LIMEN_HD std::uint8_t operator()(int value, Sum sum, Sum squares, int area) const {
+    return maskValue(rule.marks<Squares>(value, sum, squares, area));
+  }
+};
+
+}  // namespace limen::loops

@@ -1,0 +1,202 @@
+#pragma once
+
+#include "kernels/loops/equalise.hpp"
+#include "kernels/loops/extremes.hpp"
+#include "kernels/loops/median.hpp"
+#include "kernels/loops/windows.hpp"
+#include "kernels/portable_tools.hpp"
+
+namespace limen {
+
+/// Besides its loop, a back end supplies `maxAcross`, `slideWindow` and `countTiles`.
+template <class Context>
+class PortableFilters final : public Filters, PortableTools<Context> {
+  using Tools = PortableTools<Context>;
+  using Tools::backend;
+  using Tools::context;
+  using Tools::kBlock;
+  using Byte = std::uint8_t;
+
+ public:
+  using Tools::Tools;
+
+  Image crop(const Image& image, Rect part) override {
+    Image out = backend.allocate({part.width, part.height}, image.type);
+    withPixelType(image.type, [&]<class T>(T) {
+      context.forEach(loops::blocksOf<kBlock>(out.size()),
+                      loops::Crop<T, kBlock>{image.part(part), out});
+    });
+    return out;
+  }
+
+  Image invert(const Image& image) override { return sameType(loops::Invert{}, image); }
+
+  Image quantise(const Image& image, float low, float high, int levels) override {
+    const loops::Quantise rule{low, high > low ? (levels - 2) / (double{high} - low) : 0,
+                               static_cast<float>(levels - 2)};
+    return withPixelType(
+        image.type, [&]<class T>(T) { return this->template map<std::uint16_t, T>(rule, image); });
+  }
+
+  Image select(const Image& mask, const Image& image, float other) override {
+    return withPixelType(image.type, [&]<class T>(T) {
+      return this->template map<T, T, Byte>(loops::Select<T>{loops::saturated<T>(other)}, image,
+                                            mask);
+    });
+  }
+
+  Image combine(const Image& first, const Image& second, Logic logic) override {
+    const loops::Combine rule{loops::maskValue(logic != Logic::And),
+                              loops::maskValue(logic == Logic::Or || logic == Logic::Xor),
+                              loops::maskValue(logic == Logic::And || logic == Logic::Or)};
+    return this->template map<Byte, Byte>(rule, first, second);
+  }
+
+  Image classify(const Image& image, std::span<const float> levels) override {
+    return withPixelType(image.type, [&]<class T>(T) {
+      loops::Classify<T> rule{};
+      for (std::size_t i = 0; i + 1 < kMaxClasses && !levels.empty(); ++i) {
+        const std::size_t level = std::min(i, levels.size() - 1);
+        rule.levels[i] = static_cast<T>(levels[level]);
+        rule.values[i] = static_cast<Byte>(255 * (level + 1) / levels.size());
+      }
+      return this->template map<Byte, T>(rule, image);
+    });
+  }
+
+  Image median(const Image& image, int radius) override {
+    if (radius == 0) return image;
+    return onUnsigned(image, ~0U, [&]<class T>(T, const Image& in) {
+      constexpr int kN = Context::kWideBlock;
+      Image out = backend.allocate(in.size(), in.type);
+      const Size blocks = loops::blocksOf<kN>(in.size());
+      if (radius == 1) context.forEach(blocks, loops::SmallMedian<T, kN, 1>{in, out});
+      if (radius == 2) context.forEach(blocks, loops::SmallMedian<T, kN, 2>{in, out});
+      if (radius > 2) context.forEach(blocks, loops::LargeMedian<T, kN>{in, out, radius});
+      return out;
+    });
+  }
+
+  Image extreme(const Image& image, int radius, Extreme which) override {
+    if (radius == 0) return image;
+    const std::uint32_t flip = which == Extreme::Least ? ~0U : 0;
+    return onUnsigned(image, flip, [&]<class T>(T, const Image& in) {
+      const bool atOnce = radius <= loops::MaxAcross<T>::kMostRows;
+      const Image columns = atOnce ? in : maxDown(in, radius, static_cast<T>(flip));
+      Image out = backend.allocate(in.size(), in.type);
+      maxAcross(context, loops::MaxAcross<T>{columns, out, radius, atOnce ? radius : 0,
+                                             static_cast<T>(flip)});
+      return out;
+    });
+  }
+
+  Image mean(const Image& image, int radius) override {
+    return withIntegerType(
+        image.type, [&]<class T>(T) { return slide<T>(image, radius, loops::WindowMean<T>{}); });
+  }
+
+  Image localMask(const Image& image, int radius, const LocalRule& rule) override {
+    return withIntegerType(image.type, [&]<class T>(T) {
+      return rule.needsSquares() ? slide<T>(image, radius, loops::WindowMask<true>{rule})
+                                 : slide<T>(image, radius, loops::WindowMask<false>{rule});
+    });
+  }
+
+  Image equalise(const Image& image, int tiles, double clipLimit) override {
+    const auto grid = loops::EqualisingGrid::of(image, tiles);
+    const auto counts =
+        backend.template takeZeroed<std::uint32_t>(grid.entries() * sizeof(std::uint32_t));
+    const double limit = std::clamp(clipLimit * static_cast<double>(grid.tile.pixels()) / grid.bins,
+                                    1.0, 1.0 * UINT32_MAX);
+    return withIntegerType(image.type, [&]<class T>(T) {
+      countTiles(context, T{}, image, grid, counts.get());
+      context.forEach({tiles * tiles, 1},
+                      loops::ClipTiles{counts.get(), grid.bins, static_cast<std::uint32_t>(limit)});
+      const Size table{grid.bins, (tiles + 1) * (tiles + 1)};
+      const auto corners = backend.template take<loops::Corner<T>>(table.pixels());
+      context.forEach(table, loops::GatherCorners<T>{grid, counts.get(), corners.get()});
+      return this->template map<T, T>(
+          loops::BlendCorners<T>{corners.get(), tiles, grid.bins,
+                                 1 / static_cast<float>(grid.tile.width),
+                                 1 / static_cast<float>(grid.tile.height)},
+          image);
+    });
+  }
+
+  Image flatten(const Image& image, const Image& background, Flattening how) override {
+    return sameType(loops::FlattenByImage{how}, image, background);
+  }
+
+  Image flatten(const Image& image, const Surface& background, Flattening how) override {
+    return sameType(loops::FlattenBySurface{background, how}, image);
+  }
+
+  Image render(const Surface& surface, Size size, PixelType type) override {
+    Image out = backend.allocate(size, type);
+    withPixelType(type, [&]<class T>(T) {
+      context.forEach(loops::blocksOf<kBlock>(size), loops::Render<T, kBlock>{surface, out});
+    });
+    return out;
+  }
+
+  Image pastHalfway(const Image& image, const Image& peaks, float base, Foreground side) override {
+    const loops::PastHalfway rule{base, side == Foreground::Bright ? 1.0F : -1.0F};
+    return withPixelType(
+        image.type, [&]<class T>(T) { return this->template map<Byte, T>(rule, image, peaks); });
+  }
+
+ private:
+  template <class Body>
+  static Image withIntegerType(PixelType type, Body body) {
+    return type == PixelType::U8 ? body(Byte{}) : body(std::uint16_t{});
+  }
+
+  template <class Rule>
+  Image sameType(Rule rule, const Image& a, const Image& b = {}) {
+    return withPixelType(a.type, [&]<class T>(T) { return this->template map<T, T>(rule, a, b); });
+  }
+
+  /// Floats go through `body` as integers in the same order, with NaN as `missing`.
+  template <class Body>
+  Image onUnsigned(const Image& image, std::uint32_t missing, Body body) {
+    if (image.type != PixelType::F32)
+      return withIntegerType(image.type, [&](auto pixel) { return body(pixel, image); });
+    const Image keys = this->template map<std::uint32_t, float>(loops::ToKey{missing}, image);
+    return this->template map<float, std::uint32_t>(loops::FromKey{}, body(std::uint32_t{}, keys));
+  }
+
+  template <class T>
+  Image maxDown(const Image& in, int radius, T flip) {
+    constexpr int kN = Context::kBlock / (Context::kBlock < kBlockPixels ? sizeof(T) : 1);
+    Image groups;
+    if (radius >= 2 * loops::kRowsPerGroup) {
+      groups = backend.allocate({in.width, ceilDiv(in.height, loops::kRowsPerGroup)}, in.type);
+      context.forEach(loops::blocksOf<kN>(groups.size()),
+                      loops::MaxOfGroups<T, kN>{in, groups, flip});
+    }
+    Image out = backend.allocate(in.size(), in.type);
+    const auto inTilesOf = [&]<int Rows>(std::integral_constant<int, Rows>) {
+      context.forEach(loops::blocksOf<kN>({in.width, ceilDiv(in.height, Rows)}),
+                      loops::MaxDown<T, kN, Rows>{in, groups, out, radius, flip});
+    };
+    // A tile must not be taller than its windows.
+    radius < 8 ? inTilesOf(std::integral_constant<int, 6>())
+               : inTilesOf(std::integral_constant<int, 16>());
+    return out;
+  }
+
+  template <class T, class Rule>
+  Image slide(const Image& image, int radius, Rule rule) {
+    Image out = backend.allocate(image.size(), kPixelTypeOf<typename Rule::Out>);
+    constexpr bool kMayBeNarrow = sizeof(T) == 1 || !Rule::kSquares;
+    using Narrow = std::conditional_t<kMayBeNarrow, std::uint32_t, std::uint64_t>;
+    if (radius <= loops::kMostRadiusForNarrowSums) {
+      slideWindow(context, T{}, Narrow{}, image, radius, rule, out);
+    } else {
+      slideWindow(context, T{}, std::uint64_t{}, image, radius, rule, out);
+    }
+    return out;
+  }
+};
+
+}  // namespace limen

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <bit>
+
+#include "kernels/loops/distance.hpp"
+#include "kernels/loops/runs.hpp"
+#include "kernels/loops/watershed.hpp"
+#include "kernels/portable_tools.hpp"
+
+namespace limen {
+
+template <class Context>
+class PortableShapes final : public Shapes, PortableTools<Context> {
+  using Tools = PortableTools<Context>;
+  using Tools::backend;
+  using Tools::context;
+  using Tools::kBlock;
+  using Byte = std::uint8_t;
+
+ public:
+  using Tools::Tools;
+
+  Image distance(const Image& mask) override {
+    constexpr int kN = Context::kWideBlock;
+    const Size chunks{mask.width, ceilDiv(mask.height, loops::kRowsPerChunk)};
+    const Image downward = backend.allocate(chunks, PixelType::U16);
+    const Image upward = backend.allocate(chunks, PixelType::U16);
+    const Image gaps = backend.allocate(mask.size(), PixelType::U16);
+    const loops::ColumnGaps<kN> columns{mask, downward, upward, gaps};
+    context.forEach(loops::blocksOf<kN>(chunks), loops::LeaveChunks<kN>{columns});
+    context.forEach(loops::blocksOf<kN>({mask.width, 2}), loops::EnterChunks<kN>{columns});
+    context.forEach(loops::blocksOf<kN>(chunks), loops::CrossChunks<kN>{columns});
+
+    const Size blocks{ceilDiv(mask.width, loops::kSearchBlock), mask.height};
+    const Image least = backend.allocate(blocks, PixelType::U16);
+    Image out = backend.allocate(mask.size(), PixelType::F32);
+    context.forEach(blocks, loops::LeastGaps{gaps, least});
+    context.forEach(blocks, loops::SearchRows{gaps, least, out});
+    return out;
+  }
+
+  Image split(const Image& mask, float share) override {
+    const std::size_t pixels = mask.bytes();
+    if (pixels > INT32_MAX) throw std::length_error("only images below 2 gigapixels can be split");
+    const Image heights = distance(mask);
+    const auto parents = backend.template take<std::uint32_t>(pixels);
+    const auto offers = backend.template take<std::uint64_t>(pixels);
+    const auto contacts = backend.template take<std::uint32_t>(pixels);
+    const auto counts =
+        backend.template takeZeroed<loops::Basins::Counts>(sizeof(loops::Basins::Counts));
+    const loops::Basins basins{heights,        parents.get(), offers.get(),
+                               contacts.get(), counts.get(),  share};
+    context.forEach(mask.size(), loops::Climb{basins});
+    context.forEach(mask.size(), loops::PointAtPeaks{basins});
+    context.forEach(mask.size(), loops::ListContacts{basins});
+    Image out = backend.mask(mask, 0, Foreground::Bright);
+
+    const std::uint32_t touching = backend.read(counts.get(), 1)[0].contacts;
+    if (touching == 0) return out;
+    const Size list{static_cast<int>(touching), 1};
+    const auto peaks = backend.template take<std::uint32_t>(std::bit_ceil(touching));
+    std::uint32_t round = 0;
+    do {
+      context.forEach(list, loops::OfferMerges{basins, peaks.get()});
+      context.forEach(list, loops::TakeOffers{basins, peaks.get(), ++round});
+    } while (backend.read(counts.get(), 1)[0].merged == round);
+    context.forEach(list, loops::CutBasins{basins, out});
+    return out;
+  }
+
+  Image paint(const Image& labels, std::span<const Byte> values) override {
+    const auto table = backend.written(values);
+    return this->template map<Byte, std::int32_t>(loops::LookUp{table.get()}, labels);
+  }
+
+  std::vector<Run> runs(const Image& labels, const Image& values) override {
+    const auto counts = backend.template takeZeroed<std::uint32_t>(2 * sizeof(std::uint32_t));
+    const auto pass = [&](std::uint32_t* count, Run* list) {
+      const auto over = [&]<class Label>(Label) {
+        context.forEach(loops::blocksOf<kBlock>(labels.size()),
+                        loops::ListRuns<Label, kBlock>{labels, values, count, list});
+      };
+      labels.type == PixelType::I32 ? over(std::int32_t{}) : withPixelType(labels.type, over);
+    };
+    pass(counts.get(), nullptr);
+    const std::uint32_t count = backend.read(counts.get(), 1)[0];
+    const auto list = backend.template take<Run>(std::bit_ceil(std::size_t{count}));
+    pass(counts.get() + 1, list.get());
+    return backend.read(list.get(), count);
+  }
+
+  Image compare(const Image& mask, const Image& reference) override {
+    return this->template map<Byte, Byte>(loops::Combine{kExtra, kMissed, kBoth}, mask, reference);
+  }
+};
+
+}  // namespace limen

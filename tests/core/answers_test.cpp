@@ -1,0 +1,198 @@
+#include <opencv2/imgproc.hpp>
+#include "core/files/list_images.hpp"
+#include "core/objects/object_table.hpp"
+#include "core/recipe/editing.hpp"
+#include "tests/support/images.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/support/trial.hpp"
+
+Q_DECLARE_METATYPE(cv::Mat)
+
+namespace limen::testing {
+
+class AnswersTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void countFindsTheCoinsHoweverTheyCome_data() {
+    QTest::addColumn<cv::Mat>("pixels");
+    QTest::addColumn<double>("scale");
+    const cv::Mat coins = matOf(sample("coins.png")).clone();
+    const auto converted = [&](int depth, double factor) {
+      cv::Mat result;
+      coins.convertTo(result, depth, factor);
+      return result;
+    };
+    QTest::newRow("as they are") << coins << 1.0;
+    QTest::newRow("inverted") << cv::Mat(~coins) << 1.0;
+    QTest::newRow("12 bits") << converted(CV_16U, 16) << 1.0;
+    QTest::newRow("float") << converted(CV_32F, 1 / 255.0) << 1.0;
+    for (const int turn :
+         {cv::ROTATE_90_CLOCKWISE, cv::ROTATE_180, cv::ROTATE_90_COUNTERCLOCKWISE}) {
+      cv::Mat turned;
+      cv::rotate(coins, turned, turn);
+      QTest::addRow("turn %d", turn) << turned << 1.0;
+    }
+    for (const double scale : {0.5, 1.5, 2.0, 3.0, 4.0, 8.0}) {
+      for (const int method : {cv::INTER_NEAREST, cv::INTER_CUBIC}) {
+        cv::Mat resized;
+        cv::resize(coins, resized, {}, scale, scale, method);
+        QTest::addRow("%.1f times, by method %d", scale, method) << resized << scale;
+      }
+    }
+  }
+  void countFindsTheCoinsHoweverTheyCome() {
+    QFETCH(cv::Mat, pixels);
+    QFETCH(double, scale);
+    const Trial trial = advised(pixels, builtinRecipe("count"));
+    QCOMPARE(trial.stage("objects").figure("count"), 24);
+    QCOMPARE(trial.notices(), "");
+    for (const Measures& coin :
+         ObjectTable::of(trial.value("objects"), engine_.backend(), {}).inPixels) {
+      QCOMPARE_GE(coin.area / scale / scale, 700);
+      QCOMPARE_LE(coin.area / scale / scale, 3600);
+    }
+  }
+
+  void countFindsNothingInNoiseAndSaysSo() {
+    for (unsigned seed = 0; seed < 24; ++seed) {
+      Dice dice(seed);
+      cv::Mat field = noise({dice.between(64, 600), dice.between(64, 600)}, dice.between(40, 200),
+                            dice.among({1.0, 3.0, 12.0}), seed);
+      if (seed % 4 == 1) cv::RNG(seed).fill(field, cv::RNG::UNIFORM, 0, 256);
+      if (seed % 4 == 2) field = field.mul(shadow(field.size(), 0.6));
+      field.convertTo(field, dice.among({CV_8U, CV_16U, CV_32F}));
+      const Trial trial = advised(field, builtinRecipe("count"));
+      QVERIFY2(trial.stage("objects").figure("count") == 0, trial.context().c_str());
+      VERIFY_CONTAINS(trial.notices(), "no real foreground");
+    }
+  }
+
+  void countFindsAFewSpotsInALargeField() {
+    cv::Mat field = noise({1000, 1000}, 400, 20, 1);
+    for (int i = 0; i < 3; ++i)
+      cv::circle(field, {200 + 300 * i, 300 + 100 * i}, 5, 520, cv::FILLED);
+    QCOMPARE(advised(field, builtinRecipe("count")).stage("objects").figure("count"), 3);
+  }
+
+  void countMatchesTheLabelledNuclei() {
+    if (thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
+    double sum = 0;
+    for (const std::filesystem::path name :
+         {"nuclei_sparse.png", "nuclei_medium.png", "nuclei_stained.png", "nuclei_dense16.tif"}) {
+      const double own = scored("count", name, name.stem().string() + "_labels.png")
+                             .stage("score")
+                             .figure("object_f1");
+      qInfo("%s: object F1 %.3f", name.c_str(), own);
+      sum += own;
+    }
+    QCOMPARE_GE(sum / 4, 0.82);
+  }
+
+  void documentMatchesTheManuscriptsInk() {
+    if (thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
+    const double dice =
+        scored("document", "manuscript.png", "manuscript_ink.png").stage("score").figure("dice");
+    qInfo("F-measure %.1f", 100 * dice);
+    QCOMPARE_GE(dice, 0.92);
+  }
+
+  void documentReadsUnderAShadow() {
+    for (const int scale : {1, 4}) {
+      cv::Mat ink = cv::Mat::zeros(400 * scale, 600 * scale, CV_8U);
+      for (int line = 1; line < 9; ++line)
+        cv::putText(ink, "The quick brown fox jumps over it", {20 * scale, 40 * line * scale},
+                    cv::FONT_HERSHEY_SIMPLEX, scale, 255, 2 * scale);
+      cv::Mat paper = noise({ink.cols, ink.rows}, 230, 0, 0).setTo(50, ink);
+      paper = paper.mul(shadow(ink.size(), 0.25)) + noise({ink.cols, ink.rows}, 0, 2, 1);
+      paper.convertTo(paper, CV_8U);
+      const Trial trial = advised(paper, builtinRecipe("document"));
+      QCOMPARE_LT(cv::countNonZero(matOf(trial["page"]) == ink), cv::countNonZero(ink) / 100);
+    }
+  }
+
+  void blankPaperStaysWhite() {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      Dice dice(seed);
+      cv::Mat paper =
+          noise({600, 400}, 220, 0, 0).mul(shadow({600, 400}, dice.among({1.0, 0.6, 0.25}))) +
+          noise({600, 400}, 0, dice.among({0.0, 1.0, 4.0}), seed);
+      paper.convertTo(paper, CV_8U);
+      QCOMPARE(cv::countNonZero(~matOf(advised(paper, builtinRecipe("document"))["page"])), 0);
+    }
+  }
+
+  void eachNoticesFixCuresIt() {
+    cv::Mat blank;
+    noise({300, 300}, 100, 8, 1).convertTo(blank, CV_8U);
+    cv::Mat uneven = noise({400, 300}, 150, 2, 1);
+    for (int i = 0; i < 8; ++i)
+      cv::circle(uneven, {30 + 48 * i, 100 + 100 * (i % 2)}, 12, 240, cv::FILLED);
+    cv::Mat(uneven.mul(shadow(uneven.size(), 0.4, 1))).convertTo(uneven, CV_8U);
+    const cv::Mat coins = matOf(sample("coins.png")).clone();
+    for (const auto& [pixels, stage, words, count] :
+         {std::tuple(blank, "threshold", "no real foreground", 0),
+          {uneven, "threshold", "light is uneven", 8},
+          {coins, "objects", "probably background", 24}}) {
+      Recipe recipe = recipeWith("otsu-objects", {"objects.min_area=50"});
+      const std::vector<Notice> notices = advised(pixels, recipe).stage(stage).notices;
+      VERIFY_CONTAINS(notices.at(0).text.c_str(), words);
+      QVERIFY(applyFix(recipe, stage, notices[0].fixes.at(0)));
+      const Trial cured = advised(pixels, recipe);
+      QCOMPARE(cured.stage("objects").figure("count"), count);
+      QVERIFY(count == 0 || cured.notices().isEmpty());
+    }
+  }
+
+  void ordinaryImagesRaiseNoAlarm() {
+    std::vector<std::filesystem::path> paths = imagesIn("resources/samples");
+    for (const char* folder : {"samples", "photos", "truth"}) {
+      if (!thirdPartyData().empty())
+        std::ranges::copy(imagesIn(thirdPartyData() / folder), std::back_inserter(paths));
+    }
+    for (const auto& path : paths) {
+      const QString notices =
+          Trial(engine_, readImage(path), "otsu", {}, {"threshold"}, {.advise = true}).notices();
+      QVERIFY2(notices.isEmpty(), qPrintable(path.c_str() + (": " + notices)));
+    }
+  }
+
+ private:
+  Trial advised(const cv::Mat& pixels, const Recipe& recipe) {
+    return {engine_, Source(imageOf(pixels)), recipe, recipe.results, {.advise = true}};
+  }
+
+  Trial scored(const char* builtin, const std::filesystem::path& image, const std::string& truth) {
+    Recipe recipe = builtinRecipe(builtin);
+    addStage(recipe, stageTypeNamed("score"), {recipe.results.front()});
+    return {engine_,
+            Source(readImage(thirdPartyData() / "truth" / image),
+                   readImage(thirdPartyData() / "truth" / truth)),
+            recipe};
+  }
+
+  static cv::Mat noise(Size size, double mean, double deviation, unsigned seed) {
+    cv::Mat field(size.height, size.width, CV_32F);
+    cv::RNG(seed).fill(field, cv::RNG::NORMAL, mean, deviation);
+    return field;
+  }
+
+  /// Light that falls from 1 on the left to `least` on the right, over a share `softness` of the
+  /// width.
+  static cv::Mat shadow(cv::Size size, double least, double softness = 0.15) {
+    cv::Mat light(size, CV_32F);
+    light.forEach<float>([&](float& value, const int* at) {
+      value = static_cast<float>(std::lerp(
+          1, least, (1 + std::tanh(2 * (1.0 * at[1] / size.width - 0.5) / softness)) / 2));
+    });
+    return light;
+  }
+
+  Engine engine_{makeCpuBackend()};
+};
+
+const bool kAnswersRegistered = registerSuite<AnswersTest>("answers");
+
+}  // namespace limen::testing
+
+#include "answers_test.moc"

@@ -1,0 +1,193 @@
+#include <opencv2/imgproc.hpp>
+#include "tests/support/images.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/support/trial.hpp"
+
+namespace limen::testing {
+
+class FiltersTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void cropAndInvertMovePixelsExactly_data() { addBackendRows(); }
+  void cropAndInvertMovePixelsExactly() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 30; ++seed) {
+      Dice dice(seed);
+      const Image image = finiteImage(dice, dice.pixelType());
+      const cv::Rect part(dice.between(0, image.width - 1), dice.between(0, image.height - 1),
+                          dice.between(1, 200), dice.between(1, 200));
+      const Image cropped = through(engine, image, "crop",
+                                    {setting("left", part.x), setting("top", part.y),
+                                     setting("width", part.width), setting("height", part.height)});
+      VERIFY_SAME(
+          difference(cropped,
+                     imageOf(matOf(image)(part & cv::Rect(0, 0, image.width, image.height)))),
+          setting("seed", seed));
+      const cv::Mat inverted =
+          image.type == PixelType::F32 ? cv::Mat(-matOf(image)) : cv::Mat(~matOf(image));
+      VERIFY_SAME(difference(through(engine, image, "invert"), gridOf(imageOf(inverted))),
+                  setting("seed", seed));
+    }
+  }
+
+  void medianIsTheMiddleOfTheWindow_data() { addBackendRows(); }
+  void medianIsTheMiddleOfTheWindow() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 36; ++seed) {
+      Dice dice(seed);
+      const Image image = finiteImage(dice, dice.pixelType());
+      const int size = image.pixels() > 5000 ? dice.among({3, 5}) : dice.among({1, 3, 5, 7, 15});
+      const reference::Grid expected =
+          overWindows(image, size, [](double /*own*/, std::vector<double>& window) {
+            std::nth_element(window.begin(), window.begin() + std::ssize(window) / 2, window.end());
+            return window[window.size() / 2];
+          });
+      VERIFY_SAME(difference(through(engine, image, "median", {setting("size", size)}), expected),
+                  setting("seed", seed));
+    }
+  }
+
+  void morphologyEqualsOpenCv_data() { addBackendRows(); }
+  void morphologyEqualsOpenCv() {
+    ENGINE_OF_ROW();
+    constexpr std::array kNames{"erode", "dilate", "open", "close"};
+    for (unsigned seed = 0; seed < 100; ++seed) {
+      Dice dice(seed);
+      const Image image = finiteImage(dice, dice.pixelType());
+      const int size = dice.among({1, 3, 5, 7, 9, 15, 17, 31, 63, 65, 101, 301, 1001});
+      const int operation = dice.between(cv::MORPH_ERODE, cv::MORPH_CLOSE);
+      cv::Mat expected;
+      cv::morphologyEx(matOf(image).clone(), expected, operation, cv::Mat::ones(size, size, CV_8U));
+      const Image actual =
+          through(engine, image, "morphology",
+                  {setting("operation", kNames.at(operation)), setting("size", size)});
+      VERIFY_SAME(difference(actual, imageOf(expected)), setting("seed", seed));
+    }
+  }
+
+  void claheEqualsOpenCv_data() { addBackendRows(); }
+  void claheEqualsOpenCv() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 40; ++seed) {
+      Dice dice(seed);
+      const Image image = seed == 0 ? sample("camera.png") : finiteImage(dice, PixelType::U8);
+      const int tiles = dice.among({1, 2, 8, 13});
+      const double limit = dice.among({1.0, 2.0, 3.5, 40.0});
+      cv::Mat expected;
+      cv::createCLAHE(limit, {tiles, tiles})->apply(matOf(image).clone(), expected);
+      VERIFY_SAME(difference(through(engine, image, "clahe",
+                                     {setting("limit", limit), setting("tiles", tiles)}),
+                             imageOf(expected)),
+                  setting("seed", seed));
+    }
+  }
+
+  void localMeanEqualsOpenCv_data() { addBackendRows(); }
+  void localMeanEqualsOpenCv() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 40; ++seed) {
+      Dice dice(seed);
+      const Image image = finiteImage(dice, PixelType::U8);
+      // OpenCV's mean of up to 256 pixels is approximate.
+      const int size = dice.among({17, 31, 51, 201});
+      const int offset = dice.between(-3, 8);
+      cv::Mat expected;
+      cv::adaptiveThreshold(matOf(image).clone(), expected, 255, cv::ADAPTIVE_THRESH_MEAN_C,
+                            cv::THRESH_BINARY_INV, size, offset);
+      VERIFY_SAME(
+          difference(through(engine, image, "local",
+                             {"method=mean", setting("size", size), setting("offset", offset)}),
+                     imageOf(expected)),
+          setting("seed", seed));
+    }
+  }
+
+  void sauvolaAndNiblackFollowTheirFormulas_data() { addBackendRows(); }
+  void sauvolaAndNiblackFollowTheirFormulas() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 24; ++seed) {
+      Dice dice(seed);
+      const Image image = dice.image({dice.between(1, 150), dice.between(1, 40)},
+                                     dice.among({PixelType::U8, PixelType::U16}), 1);
+      const int size = dice.among({3, 7, 15});
+      const bool sauvola = dice.oneIn(2);
+      const auto greatest = static_cast<unsigned>(cv::norm(matOf(image), cv::NORM_INF));
+      const double half = image.type == PixelType::U8 ? 128 : std::bit_ceil(greatest + 1) / 2.0;
+      const reference::Grid margins =
+          overWindows(image, size, [&](double own, const std::vector<double>& window) {
+            cv::Scalar mean;
+            cv::Scalar deviation;
+            cv::meanStdDev(window, mean, deviation);
+            return (sauvola ? mean[0] * (0.8 + 0.2 * deviation[0] / half)
+                            : mean[0] - 0.2 * deviation[0]) -
+                   own;
+          });
+      const reference::Grid mask =
+          gridOf(through(engine, image, "local",
+                         {sauvola ? "method=sauvola" : "method=niblack", setting("size", size)}));
+      // The stage compares in single precision.
+      const auto agrees = [&](double margin, double marked) {
+        return std::abs(margin) < 1e-6 * half || (margin > 0) == (marked == 255);
+      };
+      QVERIFY2(std::ranges::equal(margins.values, mask.values, agrees),
+               setting("seed", seed).c_str());
+    }
+  }
+
+  void flatteningRemovesARampAndKeepsTheObjects_data() { addBackendRows(); }
+  void flatteningRemovesARampAndKeepsTheObjects() {
+    ENGINE_OF_ROW();
+    cv::Mat discs = cv::Mat::zeros(200, 300, CV_32F);
+    for (int i = 0; i < 6; ++i)
+      cv::circle(discs, {40 + 44 * i, 60 + 80 * (i % 2)}, 9, 1, cv::FILLED);
+    cv::Mat light(discs.size(), CV_32F);
+    light.forEach<float>(
+        [](float& value, const int* at) { value = 1000 + 6.0F * static_cast<float>(at[1]); });
+    for (const char* model : {"model=surface", "model=window"}) {
+      const cv::Mat added =
+          matOf(through(engine, imageOf(light + 500 * discs), "flatten", {model})).clone();
+      const cv::Mat scaled = matOf(through(engine, imageOf(light.mul(1 + discs / 2)), "flatten",
+                                           {model, "operation=divide"}))
+                                 .clone();
+      VERIFY_SAME(difference(imageOf(added > 1897 + 250), imageOf(discs > 0)), model);
+      VERIFY_SAME(difference(imageOf(scaled > 1897 * 1.25), imageOf(discs > 0)), model);
+    }
+  }
+
+ private:
+  template <class T>
+  static std::string setting(const char* key, T value) {
+    return fmt::format("{}={}", key, value);
+  }
+
+  static Image finiteImage(Dice& dice, PixelType type) {
+    Image image = dice.image(dice.size(), type, 1);
+    cv::Mat pixels = matOf(image);
+    if (type == PixelType::F32) cv::patchNaNs(pixels, 1);
+    if (type == PixelType::F32) pixels.setTo(2, cv::abs(pixels) > 1e30);
+    return image;
+  }
+
+  template <class Rule>
+  static reference::Grid overWindows(const Image& image, int size, Rule rule) {
+    const reference::Grid in = gridOf(image);
+    reference::Grid out = in;
+    std::vector<double> window(static_cast<std::size_t>(size) * size);
+    for (int y = 0; y < in.height; ++y) {
+      for (int x = 0; x < in.width; ++x) {
+        for (int i = 0; i < size * size; ++i)
+          window[i] = in(std::clamp(x + i % size - size / 2, 0, in.width - 1),
+                         std::clamp(y + i / size - size / 2, 0, in.height - 1));
+        out(x, y) = rule(in(x, y), window);
+      }
+    }
+    return out;
+  }
+};
+
+const bool kFiltersRegistered = registerSuite<FiltersTest>("filters");
+
+}  // namespace limen::testing
+
+#include "filters_test.moc"
