@@ -6,7 +6,7 @@
 
 namespace limen {
 
-enum ExitStatus { kAllDone = 0, kSomeFailed = 1, kWrongUsage = 2 };
+enum ExitStatus { kAllDone = 0, kSomeFailed = 1, kWrongUsage = 2, kInterrupted = 130 };
 
 /// Runs a program's body, and turns what it throws into a message and an exit status.
 template <class Body>

@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3.10 REQUIRED)
-pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET vips-cpp>=8.12 libtiff-4>=4.5 glib-2.0)
+pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET vips-cpp>=8.12 libtiff-4>=4.5 libisal glib-2.0)
 
 # The built-in recipes are compiled in, so that the programs need no data files.
 set(recipe_folder ${PROJECT_SOURCE_DIR}/resources/recipes)
@@ -19,12 +19,22 @@ add_library(limen_core SHARED
   analysis/multi_otsu.cpp
   analysis/samples.cpp
   batch/batch.cpp
-  batch/output_names.cpp
+  batch/earlier_results.cpp
+  batch/inputs.cpp
+  batch/job.cpp
+  batch/journal.cpp
+  batch/ledger.cpp
+  batch/merge.cpp
+  batch/outliers.cpp
+  batch/page_runner.cpp
+  batch/plan.cpp
+  batch/processors.cpp
   engine/engine.cpp
   engine/fusions.cpp
   engine/planner.cpp
   engine/result_cache.cpp
   files/as_viewed.cpp
+  files/atomic_file.cpp
   files/calibration.cpp
   files/csv.cpp
   files/formats.cpp
@@ -33,9 +43,12 @@ add_library(limen_core SHARED
   files/recipe_file.cpp
   files/scientific_tiff.cpp
   files/tiff_description.cpp
+  files/tiff_handle.cpp
   files/vips.cpp
   files/whole_file.cpp
   files/write_image.cpp
+  files/write_png.cpp
+  files/write_tiff.cpp
   objects/matching.cpp
   objects/measures.cpp
   objects/object_runs.cpp
@@ -56,4 +69,4 @@ target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(limen_core
   PUBLIC limen_kernels fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs)
-set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)

@@ -20,6 +20,13 @@ Image Backend::allocate(Size size, PixelType type, int channels) {
   return Image::allocate(*pool_, memory_, size, type, channels);
 }
 
+Image Backend::allocateOnHost(Size size, PixelType type, int channels) {
+  constexpr std::int64_t kMostPinned = std::int64_t{128} << 20;
+  if (size.pixels() * channels * bytesOf(type) > kMostPinned)
+    return Image::onHost(size, type, channels);
+  return Image::allocate(*reports_, Memory::Host, size, type, channels);
+}
+
 Image Backend::upload(const Image& image) {
   if (image.memory == memory_) return image;
   Image result = allocate(image.size(), image.type, image.channels);
@@ -29,7 +36,7 @@ Image Backend::upload(const Image& image) {
 
 Image Backend::download(const Image& image) {
   if (image.memory == Memory::Host) return image;
-  Image result = Image::onHost(image.size(), image.type, image.channels);
+  Image result = allocateOnHost(image.size(), image.type, image.channels);
   copy(result.data, image.data, image.bytes());
   return result;
 }

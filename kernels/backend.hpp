@@ -105,6 +105,8 @@ class Backend {
   Memory memory() const { return memory_; }
   MemoryUse memoryUse() const { return pool_->use(); }
   Image allocate(Size size, PixelType type, int channels = 1);
+  /// Recycled host memory. For a GPU it is pinned, unless it is large, so that copies are quick.
+  Image allocateOnHost(Size size, PixelType type, int channels);
   /// The image in this back end's memory; itself if it is there already.
   Image upload(const Image& image);
   /// The image in host memory; itself if it is there already.
@@ -209,6 +211,8 @@ class Backend {
   std::shared_ptr<BufferPool> reports_;
 };
 
+/// Those that this process may use, which under a scheduler are not all.
+int availableCores();
 /// `threads` of 0 uses every core.
 std::unique_ptr<Backend> makeCpuBackend(int threads = 0);
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <new>
 
@@ -12,6 +13,7 @@ namespace limen {
 namespace {
 
 constexpr std::size_t kGranule = 256;
+constexpr std::size_t kLeastIdleLimit = std::size_t{16} << 20;
 constexpr std::size_t kIdleLimit = std::size_t{256} << 20;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
@@ -24,6 +26,12 @@ void* allocateOnHost(std::size_t bytes) {
   return block;
 }
 
+/// Sizes come in steps of a sixteenth or less, so that images of nearly one size share blocks.
+std::size_t blockSizeFor(std::size_t bytes) {
+  return roundUp(std::max<std::size_t>(bytes, 1),
+                 std::clamp(std::bit_floor(bytes) / 16, kGranule, kHugePage));
+}
+
 }  // namespace
 
 BufferPool::~BufferPool() { releaseIdleBeyond(0); }
@@ -33,7 +41,7 @@ std::shared_ptr<BufferPool> BufferPool::forHost() {
 }
 
 Buffer BufferPool::take(std::size_t bytes) {
-  const Block block = obtain(roundUp(std::max<std::size_t>(bytes, 1), kGranule));
+  const Block block = obtain(blockSizeFor(bytes));
   return {block.address, [pool = shared_from_this(), block](void* /*address*/) {
             const std::lock_guard lock(pool->mutex_);
             pool->idle_.push_front(block);
@@ -55,7 +63,7 @@ BufferPool::Block BufferPool::obtain(std::size_t bytes) {
     block = *match;
     idle_.erase(match);
   } else {
-    releaseIdleBeyond(kIdleLimit);
+    releaseIdleBeyond(std::clamp(2 * mostLive_, kLeastIdleLimit, kIdleLimit));
     block.address = allocate_(bytes);
     if (block.address == nullptr) {
       releaseIdleBeyond(0);
@@ -66,6 +74,7 @@ BufferPool::Block BufferPool::obtain(std::size_t bytes) {
     ++use_.allocations;
   }
   use_.liveBytes += bytes;
+  mostLive_ = std::max(mostLive_, use_.liveBytes);
   return block;
 }
 

@@ -48,6 +48,7 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   mutable std::mutex mutex_;
   std::list<Block> idle_;  // Most recently returned first.
   MemoryUse use_;
+  std::size_t mostLive_ = 0;
 };
 
 }  // namespace limen

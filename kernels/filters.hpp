@@ -29,7 +29,7 @@ class Filters {
   Filters& operator=(const Filters&) = delete;
   virtual ~Filters() = default;
 
-  /// The part must lie inside the image.
+  /// The part may reach beyond the image.
   virtual Image crop(const Image& image, Rect part) = 0;
   /// Subtracts from the type's greatest value, or negates a float.
   virtual Image invert(const Image& image) = 0;

@@ -12,13 +12,17 @@ std::string_view nameOf(PixelType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
-Image Image::allocate(BufferPool& pool, Memory memory, Size size, PixelType type, int channels) {
+void checkLimits(Size size) {
   if (size.width < 1 || size.height < 1 || size.width > kMaxSide || size.height > kMaxSide ||
       size.pixels() > kMaxPixels) {
     throw std::length_error(
         fmt::format("an image of {} x {} pixels is outside the limits: 1 to {} a side, {} in all",
                     size.width, size.height, kMaxSide, kMaxPixels));
   }
+}
+
+Image Image::allocate(BufferPool& pool, Memory memory, Size size, PixelType type, int channels) {
+  checkLimits(size);
   // Loads of interleaved channels reach a little past the last block.
   constexpr std::size_t kOverread = 64;
   Image image;

@@ -67,6 +67,9 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// Throws std::length_error for a size that is empty or past the limits.
+void checkLimits(Size size);
+
 struct Point {
   int x = 0;
   int y = 0;
@@ -125,7 +128,7 @@ struct Image : ImageView {
   Memory memory = Memory::Host;
   Buffer storage;
 
-  /// Uninitialised pixels. Throws std::length_error for a size that is empty or past the limits.
+  /// Uninitialised pixels. Checks the limits first.
   static Image allocate(BufferPool& pool, Memory memory, Size size, PixelType type, int channels);
   static Image onHost(Size size, PixelType type, int channels = 1);
 

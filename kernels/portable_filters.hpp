@@ -24,7 +24,7 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     Image out = backend.allocate({part.width, part.height}, image.type);
     withPixelType(image.type, [&]<class T>(T) {
       context.forEach(loops::blocksOf<kBlock>(out.size()),
-                      loops::Crop<T, kBlock>{image.part(part), out});
+                      loops::Crop<T, kBlock>{image, out, {part.x, part.y}});
     });
     return out;
   }

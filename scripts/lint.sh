@@ -7,10 +7,10 @@ source scripts/packages.sh
 git ls-files -z '*.cpp' '*.hpp' '*.inl' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 shellcheck -x run .ci/run scripts/*.sh
 
-python_with build/lint ruff mypy numpy opencv-python-headless
+python_with build/lint ruff mypy scipy-stubs "${PEER_PACKAGES[@]}"
 build/lint/bin/ruff check --no-cache scripts tests
 build/lint/bin/ruff format --no-cache --check scripts tests
-build/lint/bin/mypy --strict --cache-dir build/lint/cache scripts tests
+build/lint/bin/mypy --strict --untyped-calls-exclude skimage --cache-dir build/lint/cache scripts tests
 
 # Files that are compiled in groups are checked in the same groups.
 sed -n 's/^ *"file": "\(.*\.\(cpp\|cxx\)\)".*/\1/p' build/compile_commands.json |

@@ -8,6 +8,7 @@ BUILD_PACKAGES=(
   libopencv-core-dev libopencv-imgproc-dev
 )
 DISPLAY_PACKAGES=(xvfb xauth)
+PEER_PACKAGES=(opencv-contrib-python-headless scikit-image)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 
 install_missing() {

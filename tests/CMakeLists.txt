@@ -36,7 +36,7 @@ limen_test_program(limen-tests
   SUITES kernels/edges kernels/filters kernels/labels kernels/shapes kernels/thresholds
          core/agreement core/answers core/engine core/files core/gpu_limits core/levels
          core/objects core/recipe core/view
-         app/command_line)
+         app/command_line app/folders)
 add_dependencies(limen-tests limen limen-studio)
 set_tests_properties(gpu_limits PROPERTIES RUN_SERIAL ON)
 
@@ -46,7 +46,7 @@ target_link_libraries(limen_test_studio PUBLIC limen_test_images limen_ui Qt6::T
 # Xvfb has no NVIDIA OpenGL. To test interop, run limen-studio-tests on a real display.
 limen_test_program(limen-studio-tests
   SOURCES support/studio_main.cpp
-  SUITES ui/comparing ui/editing ui/histogram ui/keeping ui/opening
+  SUITES ui/comparing ui/counting ui/editing ui/histogram ui/keeping ui/opening
   LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24")
 target_link_libraries(limen-studio-tests PRIVATE limen_test_studio)
 add_test(NAME comparing_without_opengl COMMAND limen-studio-tests comparing

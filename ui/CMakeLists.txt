@@ -1,5 +1,7 @@
 add_library(limen_ui SHARED
   model/album.cpp
+  model/batch_model.cpp
+  model/census.cpp
   model/comparison.cpp
   model/document.cpp
   model/parameter_scale.cpp
@@ -11,10 +13,16 @@ add_library(limen_ui SHARED
   model/text.cpp
   model/worker.cpp
   panels/banner.cpp
+  panels/contact_sheet.cpp
+  panels/count_view.cpp
   panels/display_panel.cpp
+  panels/file_dialogs.cpp
   panels/filmstrip.cpp
   panels/histogram_panel.cpp
   panels/histogram_view.cpp
+  panels/notice_bar.cpp
+  panels/object_model.cpp
+  panels/objects_panel.cpp
   panels/pane_bar.cpp
   panels/parameter_row.cpp
   panels/profile_view.cpp
@@ -37,12 +45,11 @@ add_library(limen_ui SHARED
   viewer/raster_surface.cpp
   viewer/viewer.cpp
   window/exporter.cpp
-  window/file_dialogs.cpp
   window/main_window.cpp
   window/menus.cpp
   window/opener.cpp)
 # Qt's headers take longer to parse than the code that uses them, so files are compiled in groups.
-set_target_properties(limen_ui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+set_target_properties(limen_ui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(limen_ui PUBLIC limen_core Qt6::Widgets PRIVATE Qt6::OpenGLWidgets Qt6::Svg)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

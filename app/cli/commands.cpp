@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/json_lines.hpp"
 #include "core/errors.hpp"
 #include "core/files/recipe_file.hpp"
 #include "core/recipe/builtin.hpp"
@@ -15,56 +16,6 @@
 
 namespace limen::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-void printLine(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
-  std::fflush(stdout);
-}
-
-Json jsonOf(double number) {
-  if (std::isnan(number)) return nullptr;
-  return number == std::floor(number) && std::abs(number) < 0x1p53
-             ? Json(static_cast<std::int64_t>(number))
-             : Json(number);
-}
-
-Json jsonOf(const std::optional<PixelSize>& size) {
-  return size ? Json{{"x", size->x}, {"y", size->y}, {"unit", size->unit}} : Json();
-}
-
-Json jsonOf(const PageOutcome& outcome) {
-  Json values = Json::object();
-  for (const auto& [key, value] : outcome.figures) values[key] = jsonOf(value);
-  return {{"input", outcome.input},
-          {"page", outcome.page},
-          {"width", outcome.info.size.width},
-          {"height", outcome.info.size.height},
-          {"backend", outcome.computedIn == Memory::Host ? "cpu" : "cuda"},
-          {"pixel_size", jsonOf(outcome.info.pixelSize)},
-          {"values", values},
-          {"outputs", outcome.outputs},
-          {"notices", outcome.notices},
-          {"compute_ms", outcome.computeMilliseconds}};
-}
-
-void reportFailure(const std::filesystem::path& input, const std::string& error, bool json) {
-  fmt::print(stderr, "limen: {}\n", error);
-  if (json) printLine({{"input", input}, {"error", error}});
-}
-
-void printProgress(const PageOutcome& outcome) {
-  std::string line = outcome.input.string();
-  if (outcome.pageCount > 1) line += fmt::format(" page {}", outcome.page);
-  const char* separator = " ->";
-  for (const std::filesystem::path& output : outcome.outputs)
-    line += fmt::format("{} {}", std::exchange(separator, ","), output.string());
-  for (const auto& [key, value] : outcome.figures)
-    line += fmt::format("  {}={}", key, std::isnan(value) ? "none" : fmt::format("{}", value));
-  fmt::print(stderr, "{}\n", line);
-  for (const std::string& notice : outcome.notices) fmt::print(stderr, "  {}\n", notice);
-}
 
 void printInfo(const std::filesystem::path& path, bool json) {
   ImageFile file(path);
@@ -91,23 +42,6 @@ void printInfo(const std::filesystem::path& path, bool json) {
 }
 
 }  // namespace
-
-ExitStatus run(const BatchJob& job, bool json) {
-  int done = 0;
-  int failed = 0;
-  const std::string where = runBatch(job, [&](const PageOutcome& outcome) {
-    if (!outcome.error.empty()) {
-      ++failed;
-      return reportFailure(outcome.input, outcome.error, json);
-    }
-    ++done;
-    json ? printLine(jsonOf(outcome)) : printProgress(outcome);
-  });
-  if (done > 0)
-    fmt::print(stderr, "{} done {}.{}\n", done, where,
-               failed > 0 ? fmt::format(" {} failed.", failed) : "");
-  return failed == 0 ? kAllDone : kSomeFailed;
-}
 
 ExitStatus info(const std::vector<std::filesystem::path>& files, bool json) {
   ExitStatus status = kAllDone;

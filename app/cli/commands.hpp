@@ -12,6 +12,8 @@
 namespace limen::cli {
 
 ExitStatus run(const BatchJob& job, bool json);
+ExitStatus merge(const std::vector<std::filesystem::path>& folders,
+                 const std::filesystem::path& into);
 ExitStatus info(const std::vector<std::filesystem::path>& files, bool json);
 void stages(const std::string& type);
 void recipes(const std::string& name, const std::vector<std::string>& settings);

@@ -14,6 +14,8 @@ struct Arguments {
   std::string figure;
   std::string format = "png";
   std::string backend = "auto";
+  std::optional<std::string> shard;
+  std::optional<std::string> pixelSize;
   bool json = false;
 };
 
@@ -44,6 +46,24 @@ CLI::App* addRun(CLI::App& app, Arguments& arguments) {
   command->add_option("--format", arguments.format, "What PNG cannot hold is always saved as TIFF")
       ->check(CLI::IsMember({"png", "tif"}))
       ->capture_default_str();
+  command->add_option("--outlines", job.outlines, "Also save the objects' outlines")
+      ->type_name("svg,geojson")
+      ->delimiter(',')
+      ->check(CLI::IsMember({"svg", "geojson"}).description(""))
+      ->allow_extra_args(false);
+  command
+      ->add_option("--reference", job.reference,
+                   "Score against this mask or label image, or those in this folder")
+      ->type_name("FILE|DIR");
+  command
+      ->add_option("--pixel-size", arguments.pixelSize,
+                   "In place of the files' own: 0.325um, 0.3x0.6um or 300dpi")
+      ->type_name("SIZE");
+  command->add_flag("-r,--recursive", job.recursive, "Go into sub-folders, and mirror them in DIR");
+  command->add_flag("--resume", job.resume, "Do only what is missing or stale");
+  command->add_flag("--overwrite", job.overwrite, "Replace the results of a different recipe");
+  command->add_option("--shard", arguments.shard, "Do share I of N, from 1; limen merge joins them")
+      ->type_name("I/N");
   command->add_option("--backend", arguments.backend, "auto picks what finishes sooner")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();
@@ -59,6 +79,8 @@ BatchJob jobOf(const Arguments& arguments) {
   BatchJob job = arguments.job;
   job.recipe = recipeWith(arguments.name, arguments.settings);
   job.format = arguments.format == "png" ? OutputFormat::Png : OutputFormat::Tiff;
+  if (arguments.shard) job.shard = Shard::parse(*arguments.shard);
+  if (arguments.pixelSize) job.pixelSize = parsePixelSize(*arguments.pixelSize);
   if (arguments.backend != "auto")
     job.backend = arguments.backend == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
   return job;
@@ -70,6 +92,13 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Arguments arguments;
   const CLI::App* runCommand = addRun(app, arguments);
+  CLI::App* mergeCommand =
+      app.add_subcommand("merge", "Join the shards of a run into one pair of tables");
+  mergeCommand->add_option("DIR", arguments.job.inputs, "The shards' output folders")->required();
+  mergeCommand
+      ->add_option("-o,--output", arguments.job.folder,
+                   "The folder for the tables; the first DIR by default")
+      ->type_name("DIR");
   CLI::App* infoCommand =
       app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
   infoCommand->add_option("FILE", arguments.job.inputs)->required();
@@ -98,6 +127,9 @@ int dispatch(int argc, char** argv) {
   }
 
   if (runCommand->parsed()) return run(jobOf(arguments), arguments.json);
+  if (mergeCommand->parsed())
+    return merge(arguments.job.inputs, arguments.job.folder.empty() ? arguments.job.inputs.front()
+                                                                    : arguments.job.folder);
   if (infoCommand->parsed()) return info(arguments.job.inputs, arguments.json);
   if (sheetCommand->parsed())
     sheet(recipeWith(arguments.name, arguments.settings), arguments.job.inputs.front(),

@@ -78,6 +78,25 @@ double brightnessOfFrame(Backend& backend, const Image& gray, float level) {
   return balance / (4 * kPlaces);
 }
 
+/// From 0 to 1: how many of the samples that stand out from those around them do so on one side.
+double oneSidedness(const Samples& samples, double leastHeight) {
+  constexpr int kSide = 5;
+  const auto [width, height] = samples.grid.size;
+  double balance = 0;
+  double count = 0;
+  std::vector<double> around(std::size_t{kSide} * kSide);
+  for (int at = 0; at < width * height; ++at) {
+    for (int i = 0; i < kSide * kSide; ++i)
+      around[i] = samples.values[replicate(at / width + i / kSide - kSide / 2, height) * width +
+                                 replicate(at % width + i % kSide - kSide / 2, width)];
+    const double rise = samples.values[at] - medianOf(around);
+    if (!(std::abs(rise) > leastHeight)) continue;
+    balance += rise > 0 ? 1 : -1;
+    ++count;
+  }
+  return count > 0 ? std::abs(balance) / count : 1;
+}
+
 }  // namespace
 
 bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float otsuLevel,
@@ -133,9 +152,12 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
   if (std::min(source.width, source.height) < kLeastSide) return false;
   const Samples samples = Samples::of(backend, source, BackgroundFit::kSide, rule);
   const BackgroundFit fit = BackgroundFit::of(samples);
-  // No surface follows most of an ordinary photo this closely.
-  const bool isBackground = fit.share > 0.6 && fit.noise < 0.12 * TwoClasses(samples, level).gap();
-  return isBackground && std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38;
+  const double gap = TwoClasses(samples, level).gap();
+  // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
+  // both bright and dark things in it.
+  return fit.share > 0.5 && fit.noise < 0.15 * gap &&
+         std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38 &&
+         oneSidedness(samples, gap / 4) > 0.6;
 }
 
 Foreground sideOfObjects(Backend& backend, const Image& gray, float level) {

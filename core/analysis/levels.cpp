@@ -236,6 +236,12 @@ float greatestOf(const Histogram& histogram) {
   return std::isnan(greatest) ? 0 : greatest;
 }
 
+Image asWholeNumbers(Backend& backend, const Image& gray) {
+  if (gray.type != PixelType::F32) return gray;
+  const Histogram histogram = backend.histogram(gray);
+  return backend.filters().quantise(gray, leastOf(histogram), greatestOf(histogram), kWideBins);
+}
+
 double meanOf(const Histogram& histogram) {
   return histogram.binning.centreOf(tallyOf(binsOf(histogram)).mean());
 }

@@ -36,4 +36,7 @@ double meanOf(const Histogram& histogram);
 float leastOf(const Histogram& histogram);
 float greatestOf(const Histogram& histogram);
 
+/// A float image spread over uint16, for the filters that take integers. Others stay as they are.
+Image asWholeNumbers(Backend& backend, const Image& gray);
+
 }  // namespace limen

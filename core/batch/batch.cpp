@@ -1,203 +1,204 @@
 #include "core/batch/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <chrono>
 
-#include <algorithm>
-#include <set>
-
-#include "core/batch/output_names.hpp"
-#include "core/engine/engine.hpp"
+#include "core/batch/earlier_results.hpp"
+#include "core/batch/in_order.hpp"
+#include "core/batch/ledger.hpp"
+#include "core/batch/page_runner.hpp"
 #include "core/errors.hpp"
 #include "core/files/csv.hpp"
-#include "core/files/list_images.hpp"
 #include "core/files/whole_file.hpp"
-#include "core/objects/object_table.hpp"
 #include "core/recipe/recipe_json.hpp"
+#include "core/stable_hash.hpp"
 
 namespace limen {
 namespace {
 
 namespace fs = std::filesystem;
-using Reporter = std::function<void(const PageOutcome&)>;
 
-std::vector<fs::path> expand(const std::vector<fs::path>& inputs, const Reporter& report) {
-  std::vector<fs::path> files;
-  std::set<fs::path> seen;
-  std::error_code ignored;
-  for (const fs::path& input : inputs) {
-    try {
-      for (const fs::path& file :
-           fs::is_directory(input, ignored) ? imagesIn(input) : std::vector{input}) {
-        if (seen.insert(fs::absolute(file, ignored).lexically_normal()).second)
-          files.push_back(file);
-      }
-    } catch (const FileError& error) {
-      report({input, error.what()});
-    }
+RunHeader headerOf(const BatchPlan& plan, const std::vector<InputFile>& files) {
+  const BatchJob& job = plan.job;
+  const PixelSize size = job.pixelSize.value_or(PixelSize{});
+  RunHeader header{
+      plan.recipe.name,
+      stableHash(toJson({{}, plan.recipe.stages, {}})),
+      stableHash(fmt::format("{} {} {} {} {}", plan.recipeJson, extensionOf(job.format),
+                             fmt::join(job.outlines, ","), size.x, size.y)),
+      0,
+      plan.figureKeys(),
+      plan.savesObjects()};
+  for (const InputFile& file : files) {
+    header.inputs = stableHash(file.path + '\0', header.inputs);
+    header.namesAreAscii = header.namesAreAscii && isAscii(file.path);
   }
-  return files;
+  return header;
 }
 
-class Batch {
+std::string versionOf(const fs::path& path) {
+  struct stat status {};
+  stat(path.c_str(), &status);
+  return fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+/// Hands out a shard's pages in order, with the outcomes of those that need no work.
+class PageQueue {
  public:
-  Batch(const BatchJob& job, std::vector<Port> wanted, Engine engine,
-        const std::vector<fs::path>& files)
-      : job_(job),
-        wanted_(std::move(wanted)),
-        engine_(std::move(engine)),
-        names_(job.folder, files) {
-    // Run again from a saved image, the recipe saves the same outputs.
-    Recipe carried = job.recipe;
-    if (!job.save.empty()) carried.results = job.save;
-    recipeJson_ = toJson(carried);
-  }
+  PageQueue(const BatchJob& job, const std::vector<InputFile>& files,
+            const std::vector<std::uint64_t>& orders, Journal& journal)
+      : job_(job), files_(files), orders_(orders), journal_(journal), references_(job.reference) {}
 
-  void runFile(const fs::path& input, std::size_t filesAfter, const Reporter& report) {
-    std::optional<ImageFile> file;
-    int page = 0;
-    do {
-      PageOutcome outcome{input};
-      try {
-        if (!file) file.emplace(input);
-        outcome.page = page + 1;
-        outcome.pageCount = file->pageCount();
-        runPage(file->read(page), outcome, (filesAfter + 1) * outcome.pageCount - outcome.page);
-      } catch (const FileError& error) {
-        outcome.error = error.what();
-      } catch (const std::exception&) {
-        outcome.error =
-            fmt::format("cannot process '{}': {}", input.string(), describeCurrentException());
-      }
-      report(outcome);
-    } while (file && ++page < file->pageCount());
-  }
-
-  std::string finish() {
-    if (table_) writeAtomically(job_.folder / "objects.csv", ObjectTable::csvHeader() + *table_);
-    const std::string processor = engine_.backend().description();
-    if (engine_.backend().memory() == Memory::Device)
-      return fmt::format("on the GPU ({})", processor);
-    if (job_.backend == BackendChoice::Cpu) return fmt::format("on the CPU ({})", processor);
-    std::string reason = engine_.fallbackReason();
-    if (reason.empty() && (triedCuda_ || !cudaDriverInstalled())) reason = whyNoCuda().value_or("");
-    return fmt::format("on the CPU ({}), because {}", processor,
-                       reason.empty() ? "that is sooner done than starting the GPU" : reason);
+  std::optional<PageTask> next() {
+    if (current_.page >= current_.pageCount && started_ == files_.size()) return std::nullopt;
+    PageTask task;
+    if (current_.page >= current_.pageCount) start(task);
+    if (!current_.error.empty()) return PageTask{current_};
+    ++current_.page;
+    if (std::optional<PageOutcome> outcome = kept(current_.page))
+      return PageTask{std::move(*outcome)};
+    task.outcome = current_;
+    task.file = &files_[started_ - 1];
+    task.reference = reference_;
+    task.pagesLeft =
+        static_cast<double>(files_.size() - started_ + 1) * current_.pageCount - current_.page;
+    return task;
   }
 
  private:
-  void runPage(const Page& page, PageOutcome& outcome, std::size_t pagesLeft) {
-    const Source source(page.image);
-    std::vector<Output> outputs;
-    std::string objects;
-    const bool hadFallenBack = !engine_.fallbackReason().empty();
-    const RunResult run = engine_.resiliently([&] {
-      RunResult result = computeRepeatedly(source);
-      outputs.clear();
-      objects.clear();
-      for (std::size_t i = 0; i < wanted_.size(); ++i) {
-        outputs.push_back(Output::of(result.values[i], engine_.backend(), job_.format,
-                                     {page.info.pixelSize, recipeJson_}));
-        if (result.values[i].kind == Kind::Labels)
-          objects += ObjectTable::of(result.values[i], engine_.backend(), page.info.pixelSize)
-                         .csvRows(fmt::format("{},{},,{}", csvText(outcome.input.string()),
-                                              outcome.page, wanted_[i].stage));
-      }
-      return result;
-    });
-
-    outcome.info = page.info;
-    outcome.notices = page.info.notices;
-    if (!hadFallenBack && !engine_.fallbackReason().empty())
-      outcome.notices.push_back("Carrying on with the CPU, because " + engine_.fallbackReason() +
-                                ".");
-    describe(run, outcome);
-    write(outputs, outcome);
-    if (!objects.empty()) table_ = table_.value_or("") + objects;
-    considerCuda(run.milliseconds * job_.repeat, page.image.bytes(), pagesLeft);
-  }
-
-  RunResult computeRepeatedly(const Source& source) {
-    RunResult run;
-    std::vector<double> times;
-    for (int i = 0; i < job_.repeat; ++i) {
-      run = {};  // Returns the last run's buffers to the pool.
-      run = engine_.run(job_.recipe, source, wanted_, {.advise = i == job_.repeat - 1});
-      times.push_back(run.milliseconds);
-    }
-    std::sort(times.begin(), times.end());
-    run.milliseconds = (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
-    return run;
-  }
-
-  void describe(const RunResult& run, PageOutcome& outcome) {
-    outcome.computedIn = engine_.backend().memory();
-    outcome.computeMilliseconds = run.milliseconds;
-    for (std::size_t i = 0; i < run.stages.size(); ++i) {
-      if (!run.stages[i]) continue;
-      for (const Figure& figure : run.stages[i]->figures)
-        outcome.figures.emplace_back(fmt::format("{}.{}", job_.recipe.stages[i].id, figure.key),
-                                     figure.value);
-      for (const Notice& notice : run.stages[i]->notices) outcome.notices.push_back(notice.text);
+  void start(PageTask& task) {
+    const InputFile& file = files_[started_];
+    current_ = {.input = file.path, .order = orders_[started_], .error = file.error};
+    ++started_;
+    try {
+      if (!file.error.empty()) return;
+      reference_ = job_.reference.empty() ? fs::path() : references_.of(file);
+      current_.stamp = stableHash(
+          fmt::format("{} {} {}", file.base, versionOf(file.path), versionOf(reference_)));
+      const std::optional<PageOutcome> first = kept(1);
+      if (!first) task.opened = std::make_unique<ImageFile>(file.path);
+      current_.pageCount = first ? first->pageCount : task.opened->pageCount();
+    } catch (const std::exception&) {
+      current_.error = describeFailureOf(file.path);
     }
   }
 
-  void write(const std::vector<Output>& outputs, PageOutcome& outcome) {
-    const std::string page = outcome.pageCount > 1 ? fmt::format(".p{:03}", outcome.page) : "";
-    std::vector<std::string> endings;
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-      endings.push_back(page + "." + job_.recipe.nameOf(wanted_[i]) +
-                        extensionOf(outputs[i].format));
-    outcome.outputs = names_.claim(outcome.input, endings);
-    for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].write(outcome.outputs[i]);
-  }
-
-  /// `auto` starts on the CPU, and moves once the work that is left would repay starting the GPU.
-  void considerCuda(double cpuMilliseconds, std::size_t imageBytes, std::size_t pagesLeft) {
-    constexpr double kStartUpMilliseconds = 1000;
-    constexpr double kBytesCopiedPerMillisecond = 3e6;
-    if (job_.backend != BackendChoice::Auto || triedCuda_) return;
-    const double savedPerPage =
-        cpuMilliseconds - static_cast<double>(imageBytes) / kBytesCopiedPerMillisecond;
-    savedSoFar_ += savedPerPage;
-    // Believing no more than ten times what was seen keeps one slow page from deciding.
-    if (std::min(savedPerPage * static_cast<double>(pagesLeft), 10 * savedSoFar_) <
-        kStartUpMilliseconds)
-      return;
-    triedCuda_ = true;
-    if (!whyNoCuda())
-      engine_ = Engine(makeCudaBackend(), {.mayFallBack = true, .fallbackThreads = job_.threads});
+  std::optional<PageOutcome> kept(int page) {
+    std::optional<PageOutcome> earlier = journal_.find(current_.input, page);
+    const auto isThere = [this](const PageOutcome::File& output) {
+      std::error_code ignored;
+      return file_size(job_.folder / output.name, ignored) == output.bytes;
+    };
+    if (!earlier || !earlier->error.empty() || earlier->stamp != current_.stamp ||
+        !std::ranges::all_of(earlier->outputs, isThere))
+      return std::nullopt;
+    earlier->order = current_.order;
+    return earlier;
   }
 
   const BatchJob& job_;
-  std::vector<Port> wanted_;
-  Engine engine_;
-  OutputNames names_;
-  std::string recipeJson_;
-  std::optional<std::string> table_;
-  double savedSoFar_ = 0;
-  bool triedCuda_ = false;
+  const std::vector<InputFile>& files_;
+  const std::vector<std::uint64_t>& orders_;
+  Journal& journal_;
+  References references_;
+  std::size_t started_ = 0;
+  PageOutcome current_;
+  fs::path reference_;
 };
+
+class ProgressMeter {
+ public:
+  explicit ProgressMeter(std::size_t files) : files_(static_cast<double>(files)) {}
+
+  Progress after(const PageOutcome& outcome) {
+    const double step = 1.0 / std::max(outcome.pageCount, 1) / files_;
+    share_ = std::min(share_ + step, 1.0);
+    // Pages that were kept say nothing about the pace.
+    worked_ += outcome.computedIn ? step : 0;
+    const double seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    return {share_, seconds > 0.5 && worked_ > 0 ? std::optional(seconds / worked_ * (1 - share_))
+                                                 : std::nullopt};
+  }
+
+ private:
+  double files_;
+  double share_ = 0;
+  double worked_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Pages run side by side. With fewer pages than threads, each gets several.
+int workersFor(const std::vector<InputFile>& files, int threads) {
+  int pages = static_cast<int>(std::min<std::size_t>(files.size(), threads));
+  for (auto file = files.begin(); pages < threads && file != files.end(); ++file) {
+    try {
+      pages += ImageFile(file->path).pageCount() - 1;
+    } catch (const FileError&) {
+      // It is reported in its turn.
+    }
+  }
+  return std::clamp(pages, 1, threads);
+}
+
+/// Leaves a shard's own files, and returns their places among all.
+std::vector<std::uint64_t> takeShare(std::vector<InputFile>& files, Shard shard) {
+  std::vector<std::uint64_t> orders;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!belongsTo(files[i], shard)) continue;
+    std::swap(files[orders.size()], files[i]);
+    orders.push_back(i);
+  }
+  files.resize(orders.size());
+  return orders;
+}
 
 }  // namespace
 
-std::string runBatch(const BatchJob& job, const Reporter& report) {
-  job.recipe.check();
-  std::vector<Port> wanted =
-      job.recipe.portsNamed(job.save.empty() ? job.recipe.results : job.save);
-  if (wanted.empty()) throw UsageError("the recipe has no stages, so there is nothing to save");
-  if (job.backend == BackendChoice::Cuda) {
-    if (const auto reason = whyNoCuda())
-      throw UsageError(fmt::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
-  }
+std::string Progress::timeLeft() const {
+  if (!secondsLeft) return {};
+  if (*secondsLeft < 90) return fmt::format("{:.0f} s left", std::ceil(*secondsLeft));
+  return *secondsLeft < 90 * 60 ? fmt::format("{:.0f} min left", *secondsLeft / 60)
+                                : fmt::format("{:.1f} h left", *secondsLeft / 3600);
+}
+
+BatchSummary runBatch(const BatchJob& job, const PageReporter& report,
+                      const std::function<bool()>& stopped) {
+  const BatchPlan plan(job);
   prepareFolder(job.folder);
-  const std::vector<fs::path> files = expand(job.inputs, report);
-  Batch batch(
-      job, std::move(wanted),
-      Engine(job.backend == BackendChoice::Cuda ? makeCudaBackend() : makeCpuBackend(job.threads)),
-      files);
-  for (std::size_t i = 0; i < files.size(); ++i)
-    batch.runFile(files[i], files.size() - i - 1, report);
-  return batch.finish();
+  const FolderLock lock(job.folder, job.shard.has_value(), stopped);
+  std::vector<InputFile> files = listInputs(plan, stopped);
+  const RunHeader header = headerOf(plan, files);
+  const std::vector<std::uint64_t> orders = takeShare(files, job.shard.value_or(Shard{}));
+  if (stopped()) return {.stopped = true};
+  if (!job.overwrite) refuseToReplaceOthers(plan, files);
+
+  Ledger ledger(job.folder, header, {job.shard, job.resume, job.overwrite});
+  const int threads = job.threads > 0 ? job.threads : availableCores();
+  const int count = workersFor(files, threads);
+  ProcessorChoice choice(job, count, threads);
+  PixelBudget budget;
+  std::vector<PageRunner> workers;
+  workers.reserve(count);
+  for (int i = 0; i < count; ++i) workers.emplace_back(plan, choice, budget, stopped);
+
+  BatchSummary summary{.remarks = ledger.remarks()};
+  PageQueue queue(job, files, orders, ledger.journal());
+  ProgressMeter meter(files.size());
+  runInOrder(
+      workers, [&] { return stopped() ? std::nullopt : queue.next(); },
+      [&](const PageOutcome& outcome) {
+        if (stopped() && !outcome.error.empty()) return;
+        ledger.add(outcome);
+        int& whole = outcome.computedIn ? summary.done : summary.kept;
+        ++(outcome.error.empty() ? whole : summary.failed);
+        report(outcome, meter.after(outcome));
+      });
+  summary.stopped = stopped();
+  if (!summary.stopped) ledger.finish();
+  summary.where = choice.description();
+  return summary;
 }
 
 }  // namespace limen

@@ -1,50 +1,36 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <functional>
-#include <string>
-#include <vector>
 
-#include "core/files/image_file.hpp"
-#include "core/files/write_image.hpp"
-#include "core/recipe/recipe.hpp"
+#include "core/batch/job.hpp"
 
 namespace limen {
 
-enum class BackendChoice : std::uint8_t { Auto, Cpu, Cuda };
+struct Progress {
+  double share = 0;
+  /// Nothing until there is enough to go by.
+  std::optional<double> secondsLeft{};
 
-struct BatchJob {
-  Recipe recipe;
-  /// Files and folders.
-  std::vector<std::filesystem::path> inputs;
-  std::filesystem::path folder;
-  /// Empty for the recipe's own results.
-  std::vector<std::string> save{};
-  OutputFormat format = OutputFormat::Png;
-  BackendChoice backend = BackendChoice::Auto;
-  int threads = 0;
-  int repeat = 1;
+  /// Such as "3 min left".
+  std::string timeLeft() const;
 };
 
-struct PageOutcome {
-  std::filesystem::path input;
-  /// If this is set, nothing below is.
-  std::string error{};
-  int page = 0;  ///< From 1.
-  int pageCount = 0;
-  PageInfo info{};
-  Memory computedIn = Memory::Host;
-  /// Keyed "stage.figure". NaN stands for none.
-  std::vector<std::pair<std::string, double>> figures{};
-  std::vector<std::filesystem::path> outputs{};
-  std::vector<std::string> notices{};
-  double computeMilliseconds = 0;
+struct BatchSummary {
+  int done = 0;
+  int kept = 0;  ///< From an earlier run.
+  int failed = 0;
+  bool stopped = false;
+  /// Where the work was done, in words.
+  std::string where{};
+  std::vector<std::string> remarks{};
 };
 
-/// Runs a recipe on every page of every input, in order. An input that fails is reported and stops
-/// nothing. Returns where the work was done, in words. Throws before it starts if nothing could
-/// succeed.
-std::string runBatch(const BatchJob& job, const std::function<void(const PageOutcome&)>& report);
+using PageReporter = std::function<void(const PageOutcome&, Progress)>;
+
+/// Runs a recipe on every page of every input, and reports each in order, on this thread. An input
+/// that fails stops nothing. Once `stopped`, which any thread may ask, it ends without the tables.
+/// Throws UsageError before it starts, and FileError if the folder cannot be written in.
+BatchSummary runBatch(const BatchJob& job, const PageReporter& report,
+                      const std::function<bool()>& stopped);
 
 }  // namespace limen

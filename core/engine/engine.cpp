@@ -153,7 +153,7 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   execution.finish();
   run.milliseconds = millisecondsSince(started);
   if (options.advise) execution.advise();
-  if (caching) {
+  if (caching && options.keep) {
     for (const Step& step : steps)
       cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
   }

@@ -34,6 +34,8 @@ struct RunOptions {
   bool timeStages = false;
   /// Afterwards, has the stages look for signs that their results mislead.
   bool advise = false;
+  /// Trial runs use the cache, but should not crowd it.
+  bool keep = true;
 };
 
 struct RunResult {

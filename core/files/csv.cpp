@@ -2,11 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 
 namespace limen {
+
+bool isAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char letter) { return letter < 128; });
+}
+
+std::string csvPlace(std::string_view input, int page, const Position& position) {
+  const auto counted = [](int number) { return number > 0 ? std::to_string(number) : ""; };
+  return fmt::format("{},{},{},{},{},{}", csvText(input), counted(page), counted(position.series),
+                     csvText(position.channel), counted(position.z), counted(position.time));
+}
 
 std::string csvText(std::string_view text) {
   std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";

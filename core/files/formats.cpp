@@ -64,6 +64,11 @@ bool seemsToBeImage(const std::filesystem::path& path) {
   }
 }
 
+void checkPageCount(int pages) {
+  if (pages > kMaxPages)
+    throw FileError("it has more than " + std::to_string(kMaxPages) + " pages. Save it in parts");
+}
+
 std::string damaged(std::string_view decoderMessage) {
   const std::string detail = decoderMessage.empty() ? "" : " (" + std::string(decoderMessage) + ")";
   return "it is cut off, damaged or of an unsupported kind" + detail + ". Copy or save it again";

@@ -14,6 +14,10 @@ enum class Format : std::uint8_t { Jpeg, Png, Tiff, Bmp, Gif, WebP, Pnm, Jpeg200
 constexpr std::string_view kFormatNames =
     "JPEG, PNG, TIFF, BMP, GIF, WebP, PNM, JPEG 2000, HEIF or AVIF";
 
+constexpr int kMaxPages = 1000000;
+/// Throws FileError with a bare cause.
+void checkPageCount(int pages);
+
 /// The usual ones, such as ".png".
 std::span<const std::string_view> imageExtensions();
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <mutex>
+#include <shared_mutex>
 
 #include "core/errors.hpp"
 #include "core/files/as_viewed.hpp"
@@ -16,14 +18,34 @@ namespace {
 
 using vips::VImage;
 
+/// All threads share one buffer for libvips' messages, so what fails is tried again by itself.
+std::shared_mutex& vipsErrorMutex() {
+  static std::shared_mutex mutex;
+  return mutex;
+}
+
+template <class Work>
+auto withOwnVipsErrors(Work work) {
+  try {
+    const std::shared_lock together(vipsErrorMutex());
+    return work();
+  } catch (const vips::VError&) {
+    const std::lock_guard alone(vipsErrorMutex());
+    takeVipsError();
+    try {
+      return work();
+    } catch (const vips::VError&) {
+      throw FileError(damaged(takeVipsError()));
+    }
+  }
+}
+
 /// Gives whatever goes wrong in `work` the file's name.
 template <class Work>
 auto naming(const std::filesystem::path& path, Work work) {
   std::string cause;
   try {
-    return work();
-  } catch (const vips::VError&) {
-    cause = damaged(takeVipsError());
+    return withOwnVipsErrors(work);
   } catch (const std::exception&) {
     cause = describeCurrentException();
   }
@@ -41,21 +63,44 @@ class ImageFile::Decoder {
   Decoder(const std::filesystem::path& path, std::optional<Format> format) : path_(path) {
     if (!format)
       throw FileError(fmt::format("it is not an image that Limen reads. Use {}", kFormatNames));
-    startVips();
     format_ = *format;
     if (format_ == Format::Tiff) {
       pageCount_ = tiff_.emplace(path).pageCount();
     } else if (hasPages()) {
       pageCount_ = intField(load(0), VIPS_META_N_PAGES, 1);
+      checkPageCount(pageCount_);
     }
   }
 
   int pageCount() const { return pageCount_; }
+  Position positionOf(int page) const { return tiff_ ? tiff_->positionOf(page) : Position{}; }
 
-  /// The picture is computed only when its pixels are asked for.
-  VImage open(int index, bool headerOnly, PageInfo& info) {
+  /// Fills in `info`, and returns what puts the pixels into an image of that shape.
+  std::function<void(const Image&)> open(int index, bool headerOnly, PageInfo& info) {
     if (index < 0 || index >= pageCount_)
       throw FileError(fmt::format("it has no page {}", index + 1));
+    if (const auto page = tiff_ ? std::optional(tiff_->page(index)) : std::nullopt;
+        page && page->plain) {
+      info = {page->plain->size(), page->plain->type, page->plain->channels, page->pixelSize, {},
+              positionOf(index)};
+      return [&tiff = tiff_.value(), index](const Image& image) { tiff.readPlain(index, image); };
+    }
+    info = {};
+    return [picture = openInVips(index, headerOnly, info)](const Image& image) {
+      decodeInto(picture, image);
+    };
+  }
+
+  std::optional<std::string> embeddedRecipe() const {
+    if (tiff_ && tiff_->description().starts_with(kRecipeKeyword))
+      return tiff_->description().substr(tiff_->description().find(':') + 1);
+    return format_ == Format::Png ? recipeInPng(path_) : std::nullopt;
+  }
+
+ private:
+  /// The picture is computed only when its pixels are asked for.
+  VImage openInVips(int index, bool headerOnly, PageInfo& info) {
+    startVips();
     VImage picture = tiff_ ? openTiff(*tiff_, index, headerOnly, info) : loadForTurning(index);
     if (!tiff_) info.pixelSize = resolutionOf(picture);
     if (const int greatest = greatestPnmValue(picture); greatest < 255)
@@ -71,21 +116,6 @@ class ImageFile::Decoder {
     return picture;
   }
 
-  std::optional<std::string> embeddedRecipe() {
-    if (tiff_ && tiff_->description().starts_with(kRecipeKeyword)) {
-      return tiff_->description().substr(tiff_->description().find(':') + 1);
-    }
-    if (format_ != Format::Png) return std::nullopt;
-    const VImage picture = load(0);
-    const std::unique_ptr<gchar*, decltype(&g_strfreev)> fields(
-        vips_image_get_fields(picture.get_image()), g_strfreev);
-    for (gchar** field = fields.get(); *field != nullptr; ++field) {
-      if (std::string_view(*field).ends_with(kRecipeKeyword)) return picture.get_string(*field);
-    }
-    return std::nullopt;
-  }
-
- private:
   bool hasPages() const {
     return format_ == Format::Tiff || format_ == Format::Gif || format_ == Format::WebP ||
            format_ == Format::Heif;
@@ -93,6 +123,7 @@ class ImageFile::Decoder {
 
   /// Each format goes to its own loader by name, so that no other loader ever sees a file.
   VImage load(int page) {
+    startVips();
     constexpr std::array kLoaders{"jpegload_source",   "pngload_source",  "tiffload_source",
                                   "magickload_buffer", "gifload_source",  "webpload_source",
                                   "ppmload_source",    "jp2kload_source", "heifload_source"};
@@ -113,6 +144,7 @@ class ImageFile::Decoder {
     if (hasPages()) options->set("page", page);
     VImage::call(loader, bytes ? options->set("buffer", reinterpret_cast<VipsBlob*>(bytes.get()))
                                : options->set("source", source));
+    checkLimits({picture.width(), picture.height()});
     return picture;
   }
 
@@ -125,6 +157,7 @@ class ImageFile::Decoder {
   VImage openTiff(ScientificTiff& tiff, int index, bool headerOnly, PageInfo& info) {
     const ScientificTiff::Page page = tiff.page(index);
     info.pixelSize = page.pixelSize;
+    info.position = positionOf(index);
     VImage picture =
         page.raw ? tiff.readSamples(index, headerOnly) : loadForTurning(page.directory);
     if (const int unused = page.channels - page.usedChannels; unused > 0) {
@@ -165,21 +198,32 @@ ImageFile::~ImageFile() = default;
 
 int ImageFile::pageCount() const { return decoder_->pageCount(); }
 
+Position ImageFile::positionOf(int page) const { return decoder_->positionOf(page); }
+
 PageInfo ImageFile::info(int page) {
   PageInfo info;
   naming(path_, [&] { decoder_->open(page, true, info); });
   return info;
 }
 
-Page ImageFile::read(int page) {
+Page ImageFile::read(int page, const std::function<Image(Size, PixelType, int)>& allocate) {
   Page result;
-  result.image =
-      naming(path_, [&] { return imageFromVips(decoder_->open(page, false, result.info)); });
+  naming(path_, [&] {
+    const auto decode = decoder_->open(page, false, result.info);
+    if (!result.image)
+      result.image = allocate(result.info.size, result.info.type, result.info.channels);
+    decode(result.image);
+  });
   return result;
 }
 
 std::optional<std::string> ImageFile::embeddedRecipe() {
   return naming(path_, [&] { return decoder_->embeddedRecipe(); });
+}
+
+Image readReference(const std::filesystem::path& path, int page) {
+  ImageFile file(path);
+  return file.read(file.pageCount() == 1 ? 0 : page).image;
 }
 
 }  // namespace limen

@@ -31,25 +31,40 @@ std::string naturalKey(const std::string& name) {
 
 }  // namespace
 
-std::vector<fs::path> imagesIn(const fs::path& folder) {
-  std::vector<std::pair<std::string, fs::path>> found;
+FolderContents contentsOf(const fs::path& folder) {
+  std::vector<std::pair<std::string, std::string>> images;
+  std::vector<std::pair<std::string, std::string>> folders;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
     std::error_code ignored;
-    if (!name.starts_with('.') && !entry.is_directory(ignored) && seemsToBeImage(entry.path()))
-      found.emplace_back(naturalKey(name), entry.path());
+    if (name.starts_with('.')) continue;
+    const bool isFolder = entry.is_directory(ignored);
+    if (isFolder || seemsToBeImage(entry.path()))
+      (isFolder ? folders : images).emplace_back(naturalKey(name), name);
   }
   if (error)
     throw FileError(
         fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
-  if (found.empty())
-    throw FileError(fmt::format("the folder '{}' holds no images. Limen reads {}", folder.string(),
-                                kFormatNames));
-  std::sort(found.begin(), found.end());
+  const auto inOrder = [](auto& keyed) {
+    std::sort(keyed.begin(), keyed.end());
+    std::vector<std::string> names;
+    names.reserve(keyed.size());
+    for (auto& [key, name] : keyed) names.push_back(std::move(name));
+    return names;
+  };
+  return {inOrder(images), inOrder(folders)};
+}
+
+std::string noImagesIn(const fs::path& folder) {
+  return fmt::format("the folder '{}' holds no images. Limen reads {}", folder.string(),
+                     kFormatNames);
+}
+
+std::vector<fs::path> imagesIn(const fs::path& folder) {
   std::vector<fs::path> images;
-  images.reserve(found.size());
-  for (auto& [key, path] : found) images.push_back(std::move(path));
+  for (const std::string& name : contentsOf(folder).images) images.push_back(folder / name);
+  if (images.empty()) throw FileError(noImagesIn(folder));
   return images;
 }
 

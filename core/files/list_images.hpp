@@ -5,8 +5,18 @@
 
 namespace limen {
 
-/// The images directly in a folder, in natural order, without hidden files.
-/// Throws FileError if it cannot be listed or holds none.
+/// Names in natural order, without hidden ones.
+struct FolderContents {
+  std::vector<std::string> images;
+  std::vector<std::string> folders;
+};
+
+/// Throws FileError if it cannot be listed.
+FolderContents contentsOf(const std::filesystem::path& folder);
+
+std::string noImagesIn(const std::filesystem::path& folder);
+
+/// Throws FileError if there are none, too.
 std::vector<std::filesystem::path> imagesIn(const std::filesystem::path& folder);
 
 }  // namespace limen

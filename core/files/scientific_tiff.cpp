@@ -62,6 +62,24 @@ bool isOldJpeg(TIFF* file) {
   return tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG;
 }
 
+std::optional<ImageView> plainShapeOf(TIFF* file, const Layout& layout) {
+  const bool coloursFit =
+      layout.photometric == (layout.channels == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK) &&
+      (layout.channels == 1 || layout.channels == 3);
+  const bool samplesFit = layout.sampleFormat == SAMPLEFORMAT_UINT
+                              ? layout.bits == 8 || layout.bits == 16
+                              : layout.sampleFormat == SAMPLEFORMAT_IEEEFP && layout.bits == 32;
+  // libtiff only warns of JPEG data that is cut off.
+  if (!coloursFit || !samplesFit ||
+      tag<std::uint16_t>(file, TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT ||
+      tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG)
+    return std::nullopt;
+  constexpr std::array kTypes{PixelType::U8, PixelType::U16, PixelType::F32};
+  return ImageView{{static_cast<int>(layout.width), static_cast<int>(layout.height)},
+                   static_cast<int>(layout.channels),
+                   kTypes.at(layout.bits / 16)};
+}
+
 /// Copies sample `index` of a decoded row. Packed samples run from the highest bit down.
 void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index,
                 std::uint8_t* to) {
@@ -76,8 +94,18 @@ void copySample(const Layout& layout, const std::uint8_t* row, std::size_t index
   std::memcpy(to, &value, sizeof value);
 }
 
+void copySamples(const Layout& layout, const std::uint8_t* row, std::size_t count,
+                 std::uint8_t* to) {
+  if (layout.planes == 1 && !layout.packed()) {
+    std::memcpy(to, row, count * layout.sampleBytes());
+    return;
+  }
+  for (std::size_t i = 0; i < count; ++i)
+    copySample(layout, row, i, to + i * layout.planes * layout.sampleBytes());
+}
+
 /// Decodes the current directory's strips or tiles into interleaved samples.
-bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
+bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples, std::size_t stride) {
   const bool tiled = TIFFIsTiled(file) != 0;
   const std::size_t blockWidth = tiled ? tag<std::uint32_t>(file, TIFFTAG_TILEWIDTH) : layout.width;
   const std::size_t blockHeight =
@@ -86,48 +114,49 @@ bool decode(TIFF* file, const Layout& layout, std::uint8_t* samples) {
   const tmsize_t blockBytes = tiled ? TIFFTileSize(file) : TIFFStripSize(file);
   if (blockBytes <= 0) return false;
   const std::size_t inBlock = layout.channels / layout.planes;
-  std::vector<std::uint8_t> block(blockBytes + 2);
+  const bool inPlace = !tiled && layout.planes == 1 && !layout.packed() && rowBytes == stride;
+  const Buffer scratch = BufferPool::forHost()->take(inPlace ? 0 : blockBytes + 2);
+  auto* const block = static_cast<std::uint8_t*>(scratch.get());
   const auto readBlock = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
   const std::size_t across = (layout.width + blockWidth - 1) / blockWidth;
   const std::size_t down = (layout.height + blockHeight - 1) / blockHeight;
   for (std::size_t number = 0; number < across * down * layout.planes; ++number) {
-    if (readBlock(file, number, block.data(), blockBytes) < 0) return false;
     const std::size_t left = number % across * blockWidth;
     const std::size_t top = number / across % down * blockHeight;
-    const std::size_t plane = number / across / down;
-    for (std::size_t y = top; y < std::min(top + blockHeight, layout.height); ++y) {
-      std::uint8_t* to =
-          samples + ((y * layout.width + left) * layout.channels + plane) * layout.sampleBytes();
-      for (std::size_t i = 0; i < std::min(blockWidth, layout.width - left) * inBlock; ++i) {
-        copySample(layout, block.data() + (y - top) * rowBytes, i,
-                   to + i * layout.planes * layout.sampleBytes());
-      }
-    }
+    const std::size_t rows = std::min(blockHeight, layout.height - top);
+    std::uint8_t* to = samples + top * stride +
+                       (left * layout.channels + number / across / down) * layout.sampleBytes();
+    if (readBlock(file, number, inPlace ? to : block, blockBytes) <
+        static_cast<tmsize_t>(rows * rowBytes))
+      return false;
+    for (std::size_t row = 0; row < rows && !inPlace; ++row)
+      copySamples(layout, block + row * rowBytes,
+                  std::min(blockWidth, layout.width - left) * inBlock, to + row * stride);
   }
   return true;
 }
 
 }  // namespace
 
-void ScientificTiff::Close::operator()(tiff* file) const { TIFFClose(file); }
+ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path), file_(path) {
+  if (file_.get() == nullptr) fail();
+  listDirectories();
+  described_ = TiffDescription(description_, path.filename().native());
+  if (described_.images == 1 || directories_.size() > 1) return;
 
-ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path) {
-  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-      TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-  const TIFFErrorHandlerExtR remember = [](TIFF*, void* error, const char*, const char* format,
-                                           va_list arguments) {
-    std::array<char, 256> text{};
-    g_vsnprintf(text.data(), text.size(), format, arguments);
-    *static_cast<std::string*>(error) = text.data();
-    return 1;
-  };
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), remember, &error_);
-  TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-  // "m": a mapped file that shrinks while it is read would crash the program.
-  file_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
-  if (!file_) fail();
+  select(0);
+  TIFF* file = file_.get();
+  // Other programs copy the description when they save one slice, so the size must bear it out.
+  const std::uint64_t pageBytes = TIFFScanlineSize64(file) * Layout(file).height;
+  const std::uint64_t available = std::filesystem::file_size(path) - TIFFGetStrileOffset(file, 0);
+  oneDirectoryStack_ = tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                       available >= 2 * pageBytes;
+  if (oneDirectoryStack_ && available / described_.images < pageBytes)
+    throw FileError("the stack is cut off. Copy or save it again");
+  checkPageCount(pageCount());
+}
 
+void ScientificTiff::listDirectories() {
   TIFF* file = file_.get();
   for (int number = 0;; ++number) {
     const bool preview = (tag<std::uint32_t>(file, TIFFTAG_SUBFILETYPE) &
@@ -137,40 +166,32 @@ ScientificTiff::ScientificTiff(const std::filesystem::path& path) : path_(path) 
       if (directories_.empty()) description_ = tag<const char*>(file, TIFFTAG_IMAGEDESCRIPTION, "");
       directories_.push_back({number, TIFFCurrentDirOffset(file)});
     }
+    checkPageCount(number + 1);
     if (last) break;
     if (TIFFReadDirectory(file) == 0) fail();
-  }
-  imageJ_ = ImageJDescription::parse(description_);
-  omeSize_ = omePixelSize(description_);
-
-  if (imageJ_ && imageJ_->images > 1 && directories_.size() == 1) {
-    select(0);
-    // Other programs copy the description when they save one slice, so the size must bear it out.
-    const std::uint64_t pageBytes = TIFFScanlineSize64(file) * Layout(file).height;
-    const std::uint64_t available = std::filesystem::file_size(path) - TIFFGetStrileOffset(file, 0);
-    oneDirectoryStack_ = tag<std::uint16_t>(file, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-                         available >= 2 * pageBytes;
-    if (oneDirectoryStack_ && available / imageJ_->images < pageBytes)
-      throw FileError("the stack is cut off. Copy or save it again");
   }
 }
 
 int ScientificTiff::pageCount() const {
-  return oneDirectoryStack_ ? imageJ_.value().images : static_cast<int>(directories_.size());
+  return oneDirectoryStack_ ? described_.images : static_cast<int>(directories_.size());
 }
 
 ScientificTiff::Page ScientificTiff::page(int index) {
   select(index);
   TIFF* file = file_.get();
   const Layout layout(file);
+  checkLimits({static_cast<int>(std::min<std::size_t>(layout.width, INT32_MAX)),
+               static_cast<int>(std::min<std::size_t>(layout.height, INT32_MAX))});
   Page page;
   page.directory = directories_[oneDirectoryStack_ ? 0 : index].number;
   // In ImageJ a palette only colours the display.
   const bool indexIsValue =
-      imageJ_ && layout.photometric == PHOTOMETRIC_PALETTE && layout.bits >= 8;
+      described_.fromImageJ && layout.photometric == PHOTOMETRIC_PALETTE && layout.bits >= 8;
   page.raw =
       isOldJpeg(file) || layout.packed() || layout.bits == 64 || oneDirectoryStack_ || indexIsValue;
-  page.offset = imageJ_ && layout.bits == 16 ? imageJ_->offset : 0;
+  page.offset = layout.bits == 16 ? described_.offset : 0;
+
+  if (!page.raw && page.offset == 0) page.plain = plainShapeOf(file, layout);
 
   std::uint16_t extras = 0;
   const std::uint16_t* kinds = nullptr;
@@ -182,14 +203,19 @@ ScientificTiff::Page ScientificTiff::page(int index) {
   const double across = tag<float>(file, TIFFTAG_XRESOLUTION);
   const double down = tag<float>(file, TIFFTAG_YRESOLUTION, static_cast<float>(across));
   const int unit = tag<std::uint16_t>(file, TIFFTAG_RESOLUTIONUNIT);
-  page.pixelSize = omeSize_;
-  if (!page.pixelSize && imageJ_)
-    page.pixelSize = makePixelSize(1 / across, 1 / down, imageJ_->unit, "ImageJ");
+  page.pixelSize = described_.omePixelSizeOf(index);
+  if (!page.pixelSize)
+    page.pixelSize = makePixelSize(1 / across, 1 / down, described_.unit, "ImageJ");
   if (!page.pixelSize && unit != RESUNIT_NONE) {
     const double millimetres = unit == RESUNIT_CENTIMETER ? 10 : 25.4;
     page.pixelSize = pixelSizeFromResolution(across / millimetres, down / millimetres);
   }
   return page;
+}
+
+void ScientificTiff::readPlain(int index, const Image& into) {
+  select(index);
+  if (!decode(file_.get(), Layout(file_.get()), into.row<std::uint8_t>(0), into.stride)) fail();
 }
 
 vips::VImage ScientificTiff::readSamples(int index, bool headerOnly) {
@@ -223,7 +249,7 @@ vips::VImage ScientificTiff::readSamples(int index, bool headerOnly) {
     if (TIFFReadRGBAImageOriented(file, layout.width, layout.height,
                                   reinterpret_cast<std::uint32_t*>(samples), orientation, 1) == 0)
       fail();
-  } else if (!decode(file, layout, samples)) {
+  } else if (!decode(file, layout, samples, VIPS_IMAGE_SIZEOF_LINE(image.get_image()))) {
     fail();
   }
   if (layout.photometric != PHOTOMETRIC_MINISWHITE || layout.sampleFormat != SAMPLEFORMAT_UINT)
@@ -237,6 +263,6 @@ void ScientificTiff::select(int index) {
     fail();
 }
 
-void ScientificTiff::fail() const { throw FileError(damaged(error_)); }
+void ScientificTiff::fail() const { throw FileError(damaged(file_.error())); }
 
 }  // namespace limen

@@ -8,9 +8,9 @@
 
 #include "core/files/calibration.hpp"
 #include "core/files/tiff_description.hpp"
+#include "core/files/tiff_handle.hpp"
 #include "core/files/vips.hpp"
-
-struct tiff;
+#include "kernels/image.hpp"
 
 namespace limen {
 
@@ -29,6 +29,8 @@ class ScientificTiff {
     /// To subtract from every sample.
     double offset = 0;
     std::optional<PixelSize> pixelSize;
+    /// Set if its samples need no change, so that `readPlain` can put them straight in place.
+    std::optional<ImageView> plain;
   };
 
   explicit ScientificTiff(const std::filesystem::path& path);
@@ -37,7 +39,9 @@ class ScientificTiff {
 
   int pageCount() const;
   const std::string& description() const { return description_; }
+  Position positionOf(int index) const { return described_.positionOf(index); }
   Page page(int index);
+  void readPlain(int index, const Image& into);
   /// With `headerOnly`, a black image of the right size and type.
   vips::VImage readSamples(int index, bool headerOnly);
 
@@ -47,19 +51,14 @@ class ScientificTiff {
     std::uint64_t offset;
   };
 
-  struct Close {
-    void operator()(tiff* file) const;
-  };
-
+  void listDirectories();
   void select(int index);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
-  std::string error_;
-  std::unique_ptr<tiff, Close> file_;
+  TiffHandle file_;
   std::string description_;
-  std::optional<ImageJDescription> imageJ_;
-  std::optional<PixelSize> omeSize_;
+  TiffDescription described_;
   std::vector<Directory> directories_;
   /// ImageJ writes very large stacks as one directory with all the pages after it.
   bool oneDirectoryStack_ = false;

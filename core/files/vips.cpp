@@ -8,20 +8,9 @@
 namespace limen {
 namespace {
 
-VipsBandFormat formatOf(PixelType type) {
-  switch (type) {
-    case PixelType::U8: return VIPS_FORMAT_UCHAR;
-    case PixelType::U16: return VIPS_FORMAT_USHORT;
-    case PixelType::I16: return VIPS_FORMAT_SHORT;
-    case PixelType::I32: return VIPS_FORMAT_INT;
-    case PixelType::F32: return VIPS_FORMAT_FLOAT;
-    default: return VIPS_FORMAT_DOUBLE;
-  }
-}
-
 /// On this thread. The thread pool of libvips 8.14 can lose a worker's error, and then a file that
 /// is cut off would read as a picture with a black end.
-void decodeInto(const vips::VImage& picture, std::byte* rows, std::int64_t stride) {
+void decodeRows(const vips::VImage& picture, std::byte* rows, std::int64_t stride) {
   constexpr int kRowsAtOnce = 16;
   const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(
       vips_region_new(picture.get_image()), g_object_unref);
@@ -44,7 +33,7 @@ void startVips() {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore, nullptr);
     if (VIPS_INIT("limen") != 0) return false;
     vips_cache_set_max(0);    // Or a file that has changed would read stale.
-    vips_concurrency_set(1);  // For loaders that decode whole images, as in decodeInto.
+    vips_concurrency_set(1);  // For loaders that decode whole images, as in decodeRows.
     return true;
   }();
   if (!kStarted) throw FileError("libvips could not start: " + takeVipsError());
@@ -60,17 +49,6 @@ std::string takeVipsError() {
   return std::string(first);
 }
 
-vips::VImage wrapForVips(const Image& image) {
-  VipsInterpretation meaning =
-      image.channels == 3 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
-  if (image.type == PixelType::U16)
-    meaning = image.channels == 3 ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_GREY16;
-  return vips::VImage::new_from_memory(image.data, image.bytes(), image.paddedWidth(), image.height,
-                                       image.channels, formatOf(image.type))
-      .extract_area(0, 0, image.width, image.height)
-      .copy(vips::VImage::option()->set("interpretation", meaning));
-}
-
 vips::VImage decodedInMemory(const vips::VImage& picture) {
   vips::VImage whole(vips_image_new_memory());
   VipsImage* to = whole.get_image();
@@ -79,7 +57,7 @@ vips::VImage decodedInMemory(const vips::VImage& picture) {
     throw vips::VError();
   // The copy remembers its origin for as long as it lives.
   g_object_set_data_full(G_OBJECT(to), "origin", g_object_ref(picture.get_image()), g_object_unref);
-  decodeInto(picture, reinterpret_cast<std::byte*>(to->data),
+  decodeRows(picture, reinterpret_cast<std::byte*>(to->data),
              static_cast<std::int64_t>(VIPS_IMAGE_SIZEOF_LINE(to)));
   return whole;
 }
@@ -89,11 +67,8 @@ PixelType pixelTypeOf(const vips::VImage& picture) {
   return picture.format() == VIPS_FORMAT_USHORT ? PixelType::U16 : PixelType::F32;
 }
 
-Image imageFromVips(const vips::VImage& picture) {
-  Image image =
-      Image::onHost({picture.width(), picture.height()}, pixelTypeOf(picture), picture.bands());
-  decodeInto(picture, image.data, image.stride);
-  return image;
+void decodeInto(const vips::VImage& picture, const Image& image) {
+  decodeRows(picture, image.data, image.stride);
 }
 
 }  // namespace limen

@@ -15,14 +15,11 @@ void startVips();
 /// The cause of the latest libvips failure, which this clears.
 std::string takeVipsError();
 
-/// Shares the pixels, so `image` must outlive the result.
-vips::VImage wrapForVips(const Image& image);
-
 /// The same picture with its metadata, for reading in any order.
 vips::VImage decodedInMemory(const vips::VImage& picture);
 
 /// These two take a picture of uchar, ushort or float.
 PixelType pixelTypeOf(const vips::VImage& picture);
-Image imageFromVips(const vips::VImage& picture);
+void decodeInto(const vips::VImage& picture, const Image& image);
 
 }  // namespace limen

@@ -1,7 +1,6 @@
 #include "core/files/whole_file.hpp"
 
 #include <fmt/core.h>
-#include <glib.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,6 +8,7 @@
 #include <memory>
 
 #include "core/errors.hpp"
+#include "core/files/atomic_file.hpp"
 
 namespace limen {
 
@@ -26,7 +26,8 @@ std::string readStart(const fs::path& path, std::size_t limit) {
   if (!fs::is_regular_file(status))
     throw fail(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw fail(fmt::format("{}. Check its permissions", g_strerror(errno)));
+  if (!file)
+    throw fail(fmt::format("{}. Check its permissions", std::generic_category().message(errno)));
   std::string bytes(std::min<std::size_t>(limit, fs::file_size(path, error)), '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   bytes.resize(file.gcount());
@@ -34,19 +35,10 @@ std::string readStart(const fs::path& path, std::size_t limit) {
 }
 
 void writeAtomically(const fs::path& path, std::string_view bytes) {
-  constexpr auto kFlags = static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT |
-                                                             G_FILE_SET_CONTENTS_ONLY_EXISTING);
-  GError* failure = nullptr;
-  if (g_file_set_contents_full(path.c_str(), bytes.data(), static_cast<gssize>(bytes.size()),
-                               kFlags, 0666, &failure) != 0)
-    return;
-  const std::unique_ptr<GError, decltype(&g_error_free)> owner(failure, g_error_free);
-  const std::string_view message = failure->message;
-  // What comes before the cause names a temporary file.
-  throw FileError(fmt::format(
-      "cannot write '{}'{}. {}", path.string(),
-      message.substr(std::min(message.rfind(':'), message.size())),
-      failure->code == G_FILE_ERROR_NOSPC ? "Free some space" : "Choose another name or folder"));
+  std::error_code ignored;
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit(fs::exists(path, ignored));
 }
 
 void prepareFolder(const fs::path& folder) {

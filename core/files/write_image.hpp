@@ -29,6 +29,8 @@ struct Output {
   Image image;
   OutputFormat format;
   Provenance provenance;
+  /// A page is saved with one bit for each pixel.
+  Kind kind = Kind::Gray;
 
   static Output of(const Value& value, Backend& backend, OutputFormat preferred,
                    Provenance provenance);

@@ -48,6 +48,16 @@ ObjectTable ObjectTable::of(const Value& labels, Backend& backend,
   return table;
 }
 
+std::optional<std::size_t> ObjectTable::objectAt(Point pixel) const {
+  const auto holds = [pixel](const Run& run) {
+    return run.y == pixel.y && run.first <= pixel.x && pixel.x < run.end;
+  };
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (std::ranges::any_of(runs[i], holds)) return i;
+  }
+  return std::nullopt;
+}
+
 double ObjectTable::valueOf(std::size_t object, const Measurement& measurement,
                             bool physical) const {
   if (inMicrometres.empty())
@@ -56,7 +66,7 @@ double ObjectTable::valueOf(std::size_t object, const Measurement& measurement,
 }
 
 std::string ObjectTable::csvHeader() {
-  std::string header = "input,page,position,stage,label";
+  std::string header = fmt::format("{},stage,label", kPlaceColumns);
   for (const Column& column : columns()) header.append(",").append(column.name);
   return header + '\n';
 }

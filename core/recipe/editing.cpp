@@ -137,6 +137,14 @@ bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix) {
   return true;
 }
 
+std::string ensureScore(Recipe& recipe) {
+  const StageType& score = stageTypeNamed("score");
+  const auto own = std::ranges::find(recipe.stages, &score, &Stage::type);
+  if (own != recipe.stages.end()) return own->id;
+  const std::vector<Port> results = recipe.portsNamed(recipe.results);
+  return addStage(recipe, score, results.empty() ? Port{} : results.front());
+}
+
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port) {
   const auto found =
       std::find_if(recipe.stages.begin(), recipe.stages.end(), [&](const Stage& stage) {

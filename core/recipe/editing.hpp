@@ -34,6 +34,9 @@ void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& 
 /// For a notice of the stage `id`. False if the fix does not fit this recipe, or is in it already.
 bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix);
 
+/// The id of the recipe's score. If it has none, one is added for its first result.
+std::string ensureScore(Recipe& recipe);
+
 /// The first stage that reads a port, or null.
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port);
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 
 #include "core/errors.hpp"
 
@@ -18,34 +20,6 @@ using Json = nlohmann::ordered_json;
 Json settingToJson(const Parameter& parameter, Setting setting) {
   const std::string text = parameter.format(setting);
   return Json::accept(text) ? Json::parse(text) : Json(text);
-}
-
-void allowOnly(const Json& object, std::string_view what,
-               const std::vector<std::string_view>& keys) {
-  if (!object.is_object())
-    throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
-  for (const auto& item : object.items()) {
-    if (std::find(keys.begin(), keys.end(), item.key()) == keys.end())
-      throwUnknown(fmt::format("{} field", what), item.key(), keys);
-  }
-}
-
-/// A field of the same JSON type as `fallback`, which is returned if the field is absent.
-Json field(const Json& object, const char* key, Json fallback) {
-  if (!object.contains(key)) return fallback;
-  if (object[key].type() != fallback.type()) {
-    throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
-                                 object[key].type_name()));
-  }
-  return object[key];
-}
-
-std::vector<std::string> names(const Json& object, const char* key, const Json& fallback) {
-  const Json list = field(object, key, fallback);
-  if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); })) {
-    throw UsageError(fmt::format("\"{}\" must be a list of names in quotes", key));
-  }
-  return list;
 }
 
 /// Ids become parts of file names and of settings, so they are kept plain.
@@ -64,71 +38,170 @@ void checkId(const std::string& id, const Recipe& earlier) {
   }
 }
 
-Stage stageFromJson(const Json& json, const Recipe& earlier) {
-  allowOnly(json, "stage", {"id", "type", "label", "bypassed", "inputs", "params"});
-  if (!json.contains("type"))
-    throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
-  const StageType& type = stageTypeNamed(field(json, "type", "").get<std::string>());
-  Stage stage = Stage::of(type, field(json, "id", type.name));
-  checkId(stage.id, earlier);
-  stage.label = field(json, "label", "");
-  stage.bypassed = field(json, "bypassed", false);
-
-  const std::vector<std::string> inputs = names(
-      json, "inputs", Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
-  if (inputs.empty() || inputs.size() > type.inputs.size()) {
-    throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
-                                 inputs.size()));
-  }
-  try {
-    std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(),
-                   [&](const std::string& name) { return earlier.portNamed(name); });
-  } catch (const UsageError& error) {
-    throw UsageError(
-        fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
+/// Reads a recipe, and knows the line that it has come to.
+class RecipeReader {
+ public:
+  Recipe read(std::string_view text) {
+    const Json json = parse(text);
+    try {
+      return recipeOf(json);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("line {}: {}", line_, error.what()));
+    }
   }
 
-  for (std::size_t i = inputs.size(); i < type.inputs.size(); ++i)
-    stage.inputs[i] = earlier.usualInput(type.inputs[i], stage.inputs.front());
-
-  std::vector<std::size_t> given;
-  const Json params = field(json, "params", Json::object());
-  for (const auto& item : params.items()) {
-    const std::size_t index = given.emplace_back(stage.parameterIndex(item.key()));
-    const std::string text =
-        item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
-    stage.settings[index] = type.parameters[index].parse(text, stage.id);
+ private:
+  Json parse(std::string_view text) {
+    if (text.size() > kMaxRecipeBytes)
+      throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
+    if (text.find('\0') != std::string_view::npos)
+      throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
+    std::istringstream stream{std::string(text)};
+    std::size_t counted = 0;
+    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+      for (const std::size_t end = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+           counted < end; ++counted)
+        line_ += text[counted] == '\n' ? 1 : 0;
+      note(depth, event, parsed);
+      return true;
+    };
+    try {
+      return Json::parse(stream, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    } catch (const Json::exception& error) {
+      const std::string_view message = error.what();
+      throw UsageError(fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
+    }
   }
-  // What is left out follows from what is given, as with --set. What is given is never changed.
-  const std::vector<Setting> written = stage.settings;
-  for (const std::size_t index : given) stage.set(index, written[index]);
-  for (const std::size_t index : given) stage.settings[index] = written[index];
-  return stage;
-}
 
-Json parse(std::string_view text) {
-  if (text.size() > kMaxRecipeBytes)
-    throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
-  if (text.find('\0') != std::string_view::npos)
-    throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&keys](int depth, Json::parse_event_t event, const Json& parsed) {
+  void note(int depth, Json::parse_event_t event, const Json& parsed) {
     constexpr int kDeepest = 8;
     if (depth > kDeepest) throw UsageError("the JSON is nested too deeply to be a recipe");
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second) {
-      throw UsageError(fmt::format("{} is given twice: keep one", parsed.dump()));
+    if (event == Json::parse_event_t::object_start) {
+      keys_.emplace_back();
+      if (depth == 2) lines_[{++stage_, ""}] = line_;
     }
-    return true;
-  };
-  try {
-    return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw UsageError(fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
+    if (event == Json::parse_event_t::object_end) keys_.pop_back();
+    if (event != Json::parse_event_t::key) return;
+    if (!keys_.back().insert(parsed).second)
+      throw UsageError(fmt::format("line {}: {} is given twice: keep one", line_, parsed.dump()));
+    lines_[{depth > 1 ? stage_ : 0, parsed}] = line_;
   }
-}
+
+  void moveTo(const std::string& key) {
+    if (const auto found = lines_.find({stage_, key}); found != lines_.end()) line_ = found->second;
+  }
+
+  void allowOnly(const Json& object, std::string_view what,
+                 const std::vector<std::string_view>& keys) {
+    if (!object.is_object())
+      throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
+    for (const auto& item : object.items()) {
+      moveTo(item.key());
+      if (std::find(keys.begin(), keys.end(), item.key()) == keys.end())
+        throwUnknown(fmt::format("{} field", what), item.key(), keys);
+    }
+  }
+
+  /// A field of the same JSON type as `fallback`, which is returned if the field is absent.
+  Json field(const Json& object, const char* key, Json fallback) {
+    if (!object.contains(key)) return fallback;
+    moveTo(key);
+    if (object[key].type() != fallback.type()) {
+      throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
+                                   object[key].type_name()));
+    }
+    return object[key];
+  }
+
+  std::vector<std::string> names(const Json& object, const char* key, const Json& fallback) {
+    const Json list = field(object, key, fallback);
+    if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); })) {
+      throw UsageError(fmt::format("\"{}\" must be a list of names in quotes", key));
+    }
+    return list;
+  }
+
+  Stage stageFromJson(const Json& json, const Recipe& earlier) {
+    stage_ = earlier.stages.size() + 1;
+    moveTo("");
+    allowOnly(json, "stage", {"id", "type", "label", "bypassed", "inputs", "params"});
+    if (!json.contains("type"))
+      throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
+    const StageType& type = stageTypeNamed(field(json, "type", "").get<std::string>());
+    Stage stage = Stage::of(type, field(json, "id", type.name));
+    checkId(stage.id, earlier);
+    stage.label = field(json, "label", "");
+    stage.bypassed = field(json, "bypassed", false);
+
+    const std::vector<std::string> inputs =
+        names(json, "inputs",
+              Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
+    if (inputs.empty() || inputs.size() > type.inputs.size()) {
+      throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
+                                   inputs.size()));
+    }
+    try {
+      std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(),
+                     [&](const std::string& name) { return earlier.portNamed(name); });
+    } catch (const UsageError& error) {
+      throw UsageError(
+          fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
+    }
+
+    for (std::size_t i = inputs.size(); i < type.inputs.size(); ++i)
+      stage.inputs[i] = earlier.usualInput(type.inputs[i], stage.inputs.front());
+
+    std::vector<std::size_t> given;
+    const Json params = field(json, "params", Json::object());
+    for (const auto& item : params.items()) {
+      moveTo(item.key());
+      const std::size_t index = given.emplace_back(stage.parameterIndex(item.key()));
+      const std::string text =
+          item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+      stage.settings[index] = type.parameters[index].parse(text, stage.id);
+    }
+    // What is left out follows from what is given, as with --set. What is given is never changed.
+    const std::vector<Setting> written = stage.settings;
+    for (const std::size_t index : given) stage.set(index, written[index]);
+    for (const std::size_t index : given) stage.settings[index] = written[index];
+    return stage;
+  }
+
+  Recipe recipeOf(const Json& json) {
+    stage_ = 0;
+    line_ = 1;
+    moveTo("format");
+    if (!json.is_object() || !json.contains("format") || !json["format"].is_number() ||
+        json["format"] < 1) {
+      throw UsageError(
+          fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
+    }
+    if (json["format"] > kRecipeFormat) {
+      throw UsageError(
+          fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen",
+                      json["format"].dump(), kRecipeFormat));
+    }
+    allowOnly(json, "recipe", {"format", "name", "stages", "results"});
+    Recipe recipe;
+    recipe.name = field(json, "name", "");
+    const Json stages = field(json, "stages", Json::array());
+    if (stages.size() > Recipe::kMaxStages)
+      throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
+    for (const Json& stage : stages) recipe.stages.push_back(stageFromJson(stage, recipe));
+    stage_ = 0;
+    recipe.results = names(json, "results", Json::array());
+    if (recipe.results.empty() && !recipe.stages.empty())
+      recipe.results = {recipe.stages.back().id};
+    recipe.portsNamed(recipe.results);
+    return recipe;
+  }
+
+  std::vector<std::set<std::string>> keys_;
+  /// Of each key, by the number of its stage, or 0 outside them.
+  std::map<std::pair<std::size_t, std::string>, int> lines_;
+  std::size_t stage_ = 0;
+  int line_ = 1;
+};
 
 }  // namespace
 
@@ -155,29 +228,6 @@ std::string toJson(const Recipe& recipe) {
          "\n";
 }
 
-Recipe recipeFromJson(std::string_view text) {
-  const Json json = parse(text);
-  if (!json.is_object() || !json.contains("format") || !json["format"].is_number() ||
-      json["format"] < 1) {
-    throw UsageError(
-        fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
-  }
-  if (json["format"] > kRecipeFormat) {
-    throw UsageError(
-        fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen",
-                    json["format"].dump(), kRecipeFormat));
-  }
-  allowOnly(json, "recipe", {"format", "name", "stages", "results"});
-  Recipe recipe;
-  recipe.name = field(json, "name", "");
-  const Json stages = field(json, "stages", Json::array());
-  if (stages.size() > Recipe::kMaxStages)
-    throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
-  for (const Json& stage : stages) recipe.stages.push_back(stageFromJson(stage, recipe));
-  recipe.results = names(json, "results", Json::array());
-  if (recipe.results.empty() && !recipe.stages.empty()) recipe.results = {recipe.stages.back().id};
-  recipe.portsNamed(recipe.results);
-  return recipe;
-}
+Recipe recipeFromJson(std::string_view text) { return RecipeReader().read(text); }
 
 }  // namespace limen

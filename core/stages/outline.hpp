@@ -33,11 +33,7 @@ struct Outline {
     Backend& backend = run.backend;
     Filters& filters = backend.filters();
     const Image mask = run.mask();
-    Image image = run.image(1);
-    if (image.type == PixelType::F32) {
-      const Histogram histogram = backend.histogram(image);
-      image = filters.quantise(image, leastOf(histogram), greatestOf(histogram), kWideBins);
-    }
+    const Image image = asWholeNumbers(backend, run.image(1));
     const double chosen =
         radius ? *radius
                : std::clamp(std::round(typicalRadius(backend, withHolesFilled(backend, mask))), 1.0,

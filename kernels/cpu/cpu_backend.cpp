@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <tbb/info.h>
 
 #include <cstring>
 
@@ -104,6 +105,8 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
 };
 
 }  // namespace
+
+int availableCores() { return tbb::info::default_concurrency(); }
 
 std::unique_ptr<Backend> makeCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(BufferPool::forHost(), threads);

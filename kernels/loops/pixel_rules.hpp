@@ -29,13 +29,15 @@ struct Anywhere {
 template <class T, int N>
 struct Crop {
   ImageView in, out;
+  Point corner;
 
   LIMEN_HD void operator()(int block, int y) const {
-    const T* from = in.row<T>(y) + block * N;
-    const int inside = out.width - block * N;
+    const T* row = in.row<T>(replicate(corner.y + y, in.height));
+    const int left = corner.x + block * N;
     Block<T, N>& to = blockAt<T, N>(out, block, y);
-    inside >= N ? to.fill([&](int i) { return from[i]; })
-                : to.fill([&](int i) { return i < inside ? from[i] : T{}; });
+    left >= 0 && left + N <= in.width
+        ? to.fill([&, from = row + left](int i) { return from[i]; })
+        : to.fill([&](int i) { return row[replicate(left + i, in.width)]; });
   }
 };
 

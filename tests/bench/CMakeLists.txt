@@ -4,7 +4,7 @@ target_link_libraries(limen_workloads PUBLIC limen_test_images Qt6::Core TBB::tb
 add_executable(limen-studio-bench studio_bench.cpp)
 target_link_libraries(limen-studio-bench PRIVATE limen_workloads limen_test_studio)
 
-add_executable(limen-bench main.cpp)
+add_executable(limen-bench device.cpp main.cpp stage_table.cpp)
 target_link_libraries(limen-bench PRIVATE limen_workloads hwy::hwy)
 
 # NPP comes with the full CUDA toolkit. For one elsewhere, set NPP_ROOT.
@@ -14,7 +14,7 @@ endif()
 if(LIMEN_HAS_CUDA AND NPP_INCLUDE_DIR)
   target_sources(limen-bench PRIVATE gpu_peers.cu)
   target_include_directories(limen-bench SYSTEM PRIVATE ${NPP_INCLUDE_DIR})
-  foreach(part IN ITEMS c icc if itc)
+  foreach(part IN ITEMS c ial icc if im itc)
     find_library(NPP_${part} npp${part} HINTS ${NPP_ROOT}/lib ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
     target_link_libraries(limen-bench PRIVATE ${NPP_${part}})
   endforeach()

@@ -20,6 +20,7 @@ class LinkedOpenCv : public Peer {
   std::string name() const override { return "OpenCV " CV_VERSION; }
 
   double milliseconds(const Task& task, std::span<const Image> copies) override {
+    if (task.chain == Chain::Stage) return kNaN;
     cv::setNumThreads(threads_);
     OpenCvChain chain;
     const double time = medianMilliseconds(
@@ -38,7 +39,6 @@ class PythonOpenCv : public Peer {
     process_.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     process_.start(QString::fromStdString(python),
                    {"tests/bench/opencv_peer.py", QString::number(threads)});
-    name_ = reply().toStdString();
   }
 
   PythonOpenCv(const PythonOpenCv&) = delete;
@@ -55,13 +55,15 @@ class PythonOpenCv : public Peer {
     process_.write(
         fmt::format(
             R"({{"chain": {}, "sigma": {}, "window": {}, "aperture": {}, "l2": {}, "low": {}, "high": {}, )"
-            R"("shape": [{}, {}, {}], "copies": {}}})"
+            R"("call": "{}", "type": "{}", "shape": [{}, {}, {}], "copies": {}}})"
             "\n",
             static_cast<int>(task.chain), task.sigma, task.window, task.aperture, task.l2, task.low,
-            task.high, image.height, image.width, image.channels, copies.size())
+            task.high, task.call, nameOf(image.type), image.height, image.width, image.channels,
+            copies.size())
             .c_str());
     for (int y = 0; y < image.height; ++y)
       process_.write(image.row<char>(y), static_cast<qint64>(image.rowBytes()));
+    name_ = reply().toStdString();
     return reply().toDouble();
   }
 
@@ -69,7 +71,8 @@ class PythonOpenCv : public Peer {
   QByteArray reply() {
     while (!process_.canReadLine()) {
       if (!process_.waitForReadyRead(-1))
-        throw std::runtime_error("the Python peer has stopped: does it have numpy and OpenCV?");
+        throw std::runtime_error(
+            "the Python peer has stopped: does it have OpenCV contrib and scikit-image?");
     }
     return process_.readLine().trimmed();
   }

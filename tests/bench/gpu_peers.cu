@@ -2,6 +2,7 @@
 
 #include <cub/device/device_histogram.cuh>
 #include <functional>
+#include <map>
 
 #include "kernels/cuda/check.cuh"
 #include "tests/bench/peer.hpp"
@@ -50,9 +51,11 @@ class Npp : public Peer {
     pitch_ = copies[0].paddedWidth();
     gray_ = plane();
     result_ = plane();
-    const Run run = task.chain == Chain::Edges  ? edges(task)
-                    : task.chain == Chain::Otsu ? otsu()
-                                                : labels();
+    const Run run = task.chain == Chain::Edges    ? edges(task)
+                    : task.chain == Chain::Otsu   ? otsu()
+                    : task.chain == Chain::Labels ? labels()
+                                                  : stage(task);
+    if (!run) return kNaN;
     return medianMilliseconds([&](std::size_t i) {
       const Image& input = copies[i % copies.size()];
       Npp8u* values = input.row<Npp8u>(0);
@@ -138,6 +141,69 @@ class Npp : public Peer {
                                              nppiNormInf, scratch.get(), context_));
       check(nppiCompressMarkerLabelsUF_32u_C1IR_Ctx(labels.get(), 4 * size_.width, size_, pixels,
                                                     &count, scratch.get(), context_));
+    };
+  }
+
+  Run stage(const Task& task) {
+    const NppiSize window{task.window, task.window};
+    const NppiPoint middle{task.window / 2, task.window / 2};
+    Npp8u* out = result_.get();
+    if (task.call == "threshold") return otsu();
+    // NPP has no more than the first step of these.
+    if (task.call == "fill" || task.call == "small" || task.call == "border") return labels();
+    if (task.call == "median") return median(window, middle);
+    if (task.call == "distance") return distance();
+    const std::map<std::string, std::function<NppStatus(Npp8u*)>> calls{
+        {"invert",
+         [=, this](Npp8u* in) {
+           return nppiNot_8u_C1R_Ctx(in, pitch_, out, pitch_, size_, context_);
+         }},
+        {"logic",
+         [=, this](Npp8u* in) {
+           return nppiAnd_8u_C1R_Ctx(in, pitch_, in, pitch_, out, pitch_, size_, context_);
+         }},
+        {"manual",
+         [=, this](Npp8u* in) {
+           return nppiCompareC_8u_C1R_Ctx(in, pitch_, 100, out, pitch_, size_, NPP_CMP_GREATER,
+                                          context_);
+         }},
+        {"erode",
+         [=, this](Npp8u* in) {
+           return window.width == 3
+                      ? nppiErode3x3Border_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out, pitch_, size_,
+                                                      NPP_BORDER_REPLICATE, context_)
+                      : nppiFilterMinBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out, pitch_,
+                                                       size_, window, middle, NPP_BORDER_REPLICATE,
+                                                       context_);
+         }},
+        {"mean", [=, this](Npp8u* in) {
+           return nppiFilterThresholdAdaptiveBoxBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out,
+                                                                  pitch_, size_, window, 5, 0, 255,
+                                                                  NPP_BORDER_REPLICATE, context_);
+         }}};
+    if (!calls.contains(task.call)) return {};
+    return [call = calls.at(task.call)](Npp8u* in) { check(call(in)); };
+  }
+
+  Run median(NppiSize window, NppiPoint middle) {
+    Npp32u bytes = 0;
+    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_, window, &bytes,
+                                                         NPP_BORDER_REPLICATE, context_));
+    return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
+      check(nppiFilterMedianBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, result_.get(), pitch_,
+                                              size_, window, middle, scratch.get(),
+                                              NPP_BORDER_REPLICATE, context_));
+    };
+  }
+
+  Run distance() {
+    std::size_t bytes = 0;
+    check(nppiDistanceTransformPBAGetBufferSize(size_, &bytes));
+    return [this, scratch = onDevice<Npp8u>(bytes),
+            out = onDevice<Npp32f>(std::size_t{1} * pitch_ * size_.height)](Npp8u* mask) {
+      check(nppiDistanceTransformPBA_8u32f_C1R_Ctx(mask, pitch_, 0, 0, nullptr, 0, nullptr, 0,
+                                                   nullptr, 0, out.get(), 4 * pitch_, size_,
+                                                   scratch.get(), context_));
     };
   }
 

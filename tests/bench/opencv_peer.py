@@ -1,4 +1,4 @@
-"""Times OpenCV for limen-bench, which sends a line of JSON and then the pixels of each task."""
+"""Times the peers for limen-bench, which sends a line of JSON and then the pixels of each task."""
 
 import json
 import statistics
@@ -10,15 +10,44 @@ from typing import Any
 import cv2
 import numpy as np
 import numpy.typing as npt
+from scikit_count import count
 
-Image = npt.NDArray[np.uint8]
-EDGES, OTSU, LABELS = range(3)
+Image = npt.NDArray[Any]
+Run = Callable[[Image], object]
+EDGES, OTSU, LABELS, STAGE = range(4)
 WARM_UPS = 2
 LEAST_RUNS = 9
 LEAST_SECONDS = 0.03
 
 
-def prepare(task: dict[str, Any]) -> Callable[[Image], None]:
+def stage(task: dict[str, Any]) -> Run | None:
+    """Returns OpenCV's call for a single stage, if it has one."""
+    size, window = task["shape"][:2], task["window"]
+    out = np.empty(size, np.uint8)
+    cropped = np.empty((size[0] - 1, size[1] - 1), np.uint8)
+    distances = np.empty(size, np.float32)
+    square = np.ones((window, window), np.uint8)
+    clahe = cv2.createCLAHE(2, (8, 8))
+    sauvola = cv2.ximgproc.BINARIZATION_SAUVOLA
+    calls: dict[str, Run] = {
+        "crop": lambda image: np.copyto(cropped, image[1:, 1:]),
+        "invert": lambda image: cv2.bitwise_not(image, out),
+        "clahe": lambda image: clahe.apply(image, out),
+        "manual": lambda image: cv2.threshold(image, 100, 255, cv2.THRESH_BINARY, out),
+        "threshold": lambda image: cv2.threshold(image, 0, 255, cv2.THRESH_TRIANGLE, out),
+        "logic": lambda image: cv2.bitwise_and(image, image, out),
+        "distance": lambda image: cv2.distanceTransform(image, cv2.DIST_L2, 0, distances),
+        "flatten": lambda image: cv2.morphologyEx(image, cv2.MORPH_TOPHAT, square, out),
+        "median": lambda image: cv2.medianBlur(image, window, out),
+        "erode": lambda image: cv2.erode(image, square, out),
+        "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, sauvola),
+        "mean": lambda image: cv2.adaptiveThreshold(image, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 5, out),
+        "count": count,
+    }
+    return calls.get(task["call"])
+
+
+def chain(task: dict[str, Any]) -> Run:
     """Returns the task as a function that reuses its buffers."""
     size = task["shape"][:2]
     gray, blurred, mask = (np.empty(size, np.uint8) for _ in range(3))
@@ -42,7 +71,7 @@ def prepare(task: dict[str, Any]) -> Callable[[Image], None]:
     return run
 
 
-def median_milliseconds(run: Callable[[Image], None], copies: list[Image]) -> float:
+def median_milliseconds(run: Run, copies: list[Image]) -> float:
     times: list[float] = []
     while len(times) < WARM_UPS + LEAST_RUNS or sum(times[WARM_UPS:]) < LEAST_SECONDS:
         start = time.perf_counter()
@@ -53,13 +82,16 @@ def median_milliseconds(run: Callable[[Image], None], copies: list[Image]) -> fl
 
 def main() -> None:
     cv2.setNumThreads(int(sys.argv[1]))
-    print(f"OpenCV {cv2.__version__}{' IPP' if cv2.ipp.useIPP() else ''}", flush=True)
+    opencv = f"OpenCV {cv2.__version__}{' IPP' if cv2.ipp.useIPP() else ''}"
     while line := sys.stdin.buffer.readline():
         task = json.loads(line)
-        pixels = sys.stdin.buffer.read(int(np.prod(task["shape"])))
-        image = np.frombuffer(pixels, np.uint8).reshape(task["shape"])
+        kind = np.dtype(task["type"])
+        pixels = sys.stdin.buffer.read(int(np.prod(task["shape"])) * kind.itemsize)
+        image = np.frombuffer(pixels, kind).reshape(task["shape"])
         copies = [image.copy() for _ in range(task["copies"])]
-        print(median_milliseconds(prepare(task), copies), flush=True)
+        run = stage(task) if task["chain"] == STAGE else chain(task)
+        print("scikit-image" if run is count else opencv)
+        print(median_milliseconds(run, copies) if run else "nan", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,11 @@
 #include <string>
 
 #include "kernels/image.hpp"
+#include "kernels/rules/numbers.hpp"
 
 namespace limen::bench {
 
-enum class Chain : std::uint8_t { Edges, Otsu, Labels };
+enum class Chain : std::uint8_t { Edges, Otsu, Labels, Stage };
 
 /// What Limen and each peer are asked to compute.
 struct Task {
@@ -20,6 +21,8 @@ struct Task {
   bool l2 = true;
   double low = 50;
   double high = 100;
+  /// For a single stage, the name by which the peers know it.
+  std::string call{};
 };
 
 /// Another library, with its best settings and its buffers allocated beforehand.
@@ -30,8 +33,9 @@ class Peer {
   Peer& operator=(const Peer&) = delete;
   virtual ~Peer() = default;
 
+  /// Of the library that was last timed.
   virtual std::string name() const = 0;
-  /// The median time, taking the copies of the input in turn.
+  /// The median time, taking the copies of the input in turn. NaN if it has no such call.
   virtual double milliseconds(const Task& task, std::span<const Image> copies) = 0;
 };
 

@@ -60,7 +60,7 @@ class AnswersTest : public QObject {
       cv::Mat field = noise({dice.between(64, 600), dice.between(64, 600)}, dice.between(40, 200),
                             dice.among({1.0, 3.0, 12.0}), seed);
       if (seed % 4 == 1) cv::RNG(seed).fill(field, cv::RNG::UNIFORM, 0, 256);
-      if (seed % 4 == 2) field = field.mul(shadow(field.size(), 0.6));
+      if (seed % 4 == 2) field = field.mul(shadow(field.size(), 0.6, 1));
       field.convertTo(field, dice.among({CV_8U, CV_16U, CV_32F}));
       const Trial trial = advised(field, builtinRecipe("count"));
       QVERIFY2(trial.stage("objects").figure("count") == 0, trial.context().c_str());
@@ -108,6 +108,29 @@ class AnswersTest : public QObject {
       paper.convertTo(paper, CV_8U);
       const Trial trial = advised(paper, builtinRecipe("document"));
       QCOMPARE_LT(cv::countNonZero(matOf(trial["page"]) == ink), cv::countNonZero(ink) / 100);
+    }
+  }
+
+  void documentLeavesDarkCornersWhite() {
+    cv::Mat page = matOf(sample("text.png")).clone();
+    page.forEach<std::uint8_t>([&](std::uint8_t& value, const int* at) {
+      value = cv::saturate_cast<std::uint8_t>(
+          value * (1 - 1.4 * (std::pow(1.0 * at[0] / page.rows - 0.5, 2) +
+                              std::pow(1.0 * at[1] / page.cols - 0.5, 2))));
+    });
+    const Image clean = advised(page, builtinRecipe("document"))["page"];
+    QCOMPARE(clean.at(clean.width - 1, clean.height - 1), 255);
+    QCOMPARE(clean.at(clean.width - 1, 0), 255);
+  }
+
+  void documentKeepsALoneWordOfEitherShade() {
+    cv::Mat ink = cv::Mat::zeros(900, 700, CV_8U);
+    cv::putText(ink, "i", {300, 500}, cv::FONT_HERSHEY_SIMPLEX, 1, 255, 3);
+    for (const double paper : {220, 30}) {
+      cv::Mat page = noise({700, 900}, paper, 2, 1).setTo(250 - paper, ink);
+      page.convertTo(page, CV_8U);
+      VERIFY_SAME(difference(advised(page, builtinRecipe("document"))["page"], imageOf(~ink)),
+                  "one letter");
     }
   }
 

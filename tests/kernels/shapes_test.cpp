@@ -35,7 +35,8 @@ class ShapesTest : public QObject {
                   context);
       cv::Mat_<int> labels;
       cv::Mat_<int> stats;
-      cv::connectedComponentsWithStats(mask, labels, stats, cv::Mat_<double>(), 8);
+      cv::Mat centroids;
+      cv::connectedComponentsWithStats(mask, labels, stats, centroids, 8);
       for (int& label : labels) label = label > 0 && stats(label, cv::CC_STAT_AREA) >= 12 ? 1 : 0;
       VERIFY_SAME(difference(through(engine, image, "small", {"min_area=12"}), imageOf(labels > 0)),
                   context);
@@ -71,7 +72,8 @@ class ShapesTest : public QObject {
       cv::ellipse(mask, {5 * radius, 7 * radius}, {3 * radius, radius}, 25, 0, 360, 255,
                   cv::FILLED);
       const cv::Mat split = matOf(through(engine, imageOf(mask), "split")).clone();
-      QCOMPARE(cv::connectedComponents(split, cv::Mat_<int>(), 8) - 1, 5);
+      cv::Mat labels;
+      QCOMPARE(cv::connectedComponents(split, labels, 8) - 1, 5);
       QCOMPARE(cv::countNonZero(split & ~mask), 0);
       QVERIFY(cv::countNonZero(mask & ~split) < 3 * 2 * radius);
     }

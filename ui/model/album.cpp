@@ -10,10 +10,7 @@
 
 namespace limen::ui {
 
-QString Album::Entry::name() const {
-  const QString file = QFileInfo(path).fileName();
-  return pages == 1 ? file : tr("%1, page %2").arg(file, QString::number(page + 1));
-}
+QString Album::Entry::name() const { return nameOfPage(path, page + 1, pages, position); }
 
 Page Album::Entry::read() const {
   if (!pasted) return ImageFile(pathOf(path)).read(page);
@@ -42,7 +39,7 @@ struct Album::Findings {
   void addFile(const std::filesystem::path& path, bool lookForRecipe) try {
     ImageFile file(path);
     for (int page = 0; page < file.pageCount(); ++page)
-      entries.push_back({qPath(path), page, file.pageCount()});
+      entries.push_back({qPath(path), page, file.pageCount(), file.positionOf(page)});
     if (lookForRecipe && file.embeddedRecipe()) withRecipe = qPath(path);
   } catch (const FileError& error) {
     errors << sentence(error.what());
@@ -105,6 +102,23 @@ void Album::show(int row) {
   if (row != current_ && row >= 0 && row < rowCount()) load(row);
 }
 
+void Album::show(const QString& path, int page) {
+  const auto found = std::ranges::find_if(
+      entries_, [&](const Entry& entry) { return entry.path == path && entry.page == page; });
+  show(static_cast<int>(found - entries_.begin()));
+}
+
+void Album::setReference(const QString& path) {
+  if (current_ < 0) return;
+  entries_[current_].reference = path;
+  load(current_);
+}
+
+void Album::setPixelSize(const std::optional<PixelSize>& size) {
+  typedPixelSize_ = size;
+  if (current_ >= 0) load(current_);
+}
+
 void Album::load(int row) {
   setCurrent(row);
   loader_.post(0, [this, entry = entries_[row]]() -> Worker::Delivery {
@@ -115,16 +129,28 @@ void Album::load(int row) {
     };
     try {
       const Page page = entry.read();
+      Source source(page.image);
+      QString problem;
+      try {
+        if (!entry.reference.isEmpty())
+          source = Source(page.image, readReference(pathOf(entry.reference), entry.page));
+      } catch (const std::runtime_error& error) {
+        problem = sentence(error.what());
+      }
       QString stem = file.completeBaseName();
       if (entry.pages > 1) stem += QString(".p%1").arg(entry.page + 1, 3, 10, QChar('0'));
       return [=, this] {
         if (!isWanted()) return;
-        loaded_ = {Source(page.image), page.info, entry.name(),
-                   entry.pasted ? QString() : entry.path, stem};
+        loaded_ = {source, page.info, entry.name(), entry.pasted ? QString() : entry.path,
+                   stem,   entry.page};
+        if (typedPixelSize_) loaded_.info.pixelSize = typedPixelSize_;
         loadedId_ = entry.id;
         loadedVersion_ = version;
         watchLoaded();
         Q_EMIT loadedChanged();
+        if (problem.isEmpty()) return;
+        entries_[current_].reference.clear();
+        Q_EMIT failed(problem);
       };
     } catch (const FileError& error) {
       return [=, this, message = sentence(error.what())] {

@@ -20,6 +20,7 @@ struct Loaded {
   QString name;
   QString path;  ///< Empty for pasted pixels.
   QString stem;  ///< For the names of exports.
+  int page = 0;
 };
 
 /// Every page that has been opened, one of which is loaded. Files are read on other threads.
@@ -33,7 +34,14 @@ class Album : public QAbstractListModel {
   void add(const QStringList& paths);
   void add(const QImage& pixels, const QString& name);
   void show(int row);
+  /// A page of a file, if it is open. Pages count from 0.
+  void show(const QString& path, int page);
   void closeCurrent();
+  /// What the current image's results are scored against.
+  void setReference(const QString& path);
+  /// For every image, in place of its own.
+  void setPixelSize(const std::optional<PixelSize>& size);
+  const std::optional<PixelSize>& typedPixelSize() const { return typedPixelSize_; }
   /// Thumbnails are made only for rows that come into view.
   void needThumbnail(int row);
 
@@ -62,6 +70,8 @@ class Album : public QAbstractListModel {
     QString path;  ///< Or just a name, for pixels that came without a file.
     int page = 0;
     int pages = 1;
+    Position position{};
+    QString reference{};
     Image pasted{};
     int id = 0;
     QImage thumbnail{};
@@ -85,6 +95,7 @@ class Album : public QAbstractListModel {
   int lastId_ = 0;
   int loadedId_ = 0;
   Loaded loaded_;
+  std::optional<PixelSize> typedPixelSize_;
   QFileSystemWatcher watcher_;
   QTimer reloadTimer_;
   QDateTime loadedVersion_;

@@ -38,11 +38,16 @@ void Comparison::setMode(Mode mode) {
   const auto kept = std::find(panes_.rbegin(), panes_.rend(), shown);
   active_ = kept == panes_.rend() ? 0 : static_cast<int>(panes_.rend() - kept) - 1;
   mode_ = mode;
+  overlayIsAutomatic_ = false;
   announce();
 }
 
 void Comparison::select(const Port& port) {
   selected_ = port;
+  // A map of errors has colours of its own.
+  if (overlayIsAutomatic_ && !held_ && mode_ == Mode::Overlay &&
+      document_.recipe().kindOf(port) == Kind::Agreement)
+    setMode(Mode::Single);
   if (!held_ && mode_ == Mode::Sweep) {
     sweep_.shown = port;
   } else if (!held_) {
@@ -102,12 +107,34 @@ void Comparison::unpin() {
 
 void Comparison::sweep(const std::string& stage, std::size_t parameter,
                        std::vector<Setting> settings) {
+  std::erase_if(settings, [&](const Setting& setting) {
+    Stage tried = document_.recipe().stage(stage);
+    tried.set(parameter, setting);
+    return tried.type->parameters[parameter].isChoice() &&
+           document_.recipe().ownProblemOf(document_.recipe().stage(stage)).empty() &&
+           !document_.recipe().ownProblemOf(tried).empty();
+  });
   Port end{stage};
   while (const Stage* reader = firstReaderOf(document_.recipe(), end)) end = {reader->id};
   sweep_ = {stage, parameter, std::move(settings), end,
             mode_ == Mode::Sweep ? sweep_.before : mode_};
   mode_ = Mode::Sweep;
   announce();
+}
+
+bool Comparison::tryAllMethods() {
+  const std::vector<Stage>& stages = document_.recipe().stages;
+  const StageType* type = &stageTypeNamed("threshold");
+  const auto first = std::ranges::find(stages, type, &Stage::type);
+  if (first == stages.end()) return false;
+  const Stage& stage =
+      selectedStage() != nullptr && selectedStage()->type == type ? *selectedStage() : *first;
+  const std::size_t method = stage.parameterIndex("method");
+  std::vector<Setting> all;
+  while (all.size() < type->parameters[method].choices.size()) all.emplace_back(all.size());
+  sweep(stage.id, method, all);
+  select({stage.id});
+  return true;
 }
 
 void Comparison::endSweep() {
@@ -167,8 +194,11 @@ std::vector<Shot> Comparison::sweepShots() const {
     Stage& stage = recipe.stage(sweep_.stage);
     stage.set(sweep_.parameter, setting);
     const Parameter& parameter = stage.type->parameters[sweep_.parameter];
-    const QString title = qText(parameter.label) + ' ' + qText(parameter.format(setting));
-    all.push_back({std::make_shared<const Recipe>(std::move(recipe)), sweep_.shown, title});
+    const bool method = parameter.key == "method";
+    const QString title =
+        (method ? "" : qText(parameter.label) + ' ') + qText(parameter.format(setting));
+    all.push_back({std::make_shared<const Recipe>(std::move(recipe)), sweep_.shown, title,
+                   method ? sweep_.stage : ""});
   }
   return all;
 }
@@ -203,7 +233,12 @@ void Comparison::followRecipe() {
 
 void Comparison::restart() {
   displays_.clear();
+  if (overlayIsAutomatic_) setMode(Mode::Single);
   select(firstResult());
+  if (mode_ != Mode::Single || held_ || document_.recipe().kindOf(selected_) != Kind::Labels)
+    return;
+  setMode(Mode::Overlay);
+  overlayIsAutomatic_ = true;
 }
 
 void Comparison::announce() {

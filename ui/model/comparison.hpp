@@ -27,6 +27,8 @@ struct Shot {
   std::shared_ptr<const Recipe> recipe;
   Port port;
   QString title;
+  /// A stage whose choice the title should go on to name.
+  std::string chooser{};
 };
 
 /// Which stage is selected, and which outputs are on show and how.
@@ -65,6 +67,8 @@ class Comparison : public QObject {
 
   /// Shows the result for each of these settings.
   void sweep(const std::string& stage, std::size_t parameter, std::vector<Setting> settings);
+  /// Sweeps the method of the selected threshold, or else the first. False if there is none.
+  bool tryAllMethods();
   void endSweep();
   /// Does what a click on this picture should: adopt its setting, select its stage, or activate it.
   void pick(int shot);
@@ -101,6 +105,8 @@ class Comparison : public QObject {
   Mode mode_ = Mode::Single;
   Port selected_;
   bool held_ = false;
+  /// The overlay came with a recipe that finds objects, and goes with it.
+  bool overlayIsAutomatic_ = false;
   /// In every mode but Single there are at least two.
   std::vector<Choice> panes_;
   int active_ = 0;

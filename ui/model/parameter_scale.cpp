@@ -4,6 +4,20 @@
 
 namespace limen::ui {
 
+namespace {
+
+Range rangeOfMeasurement(const Measurement& measurement, Size size, Range values) {
+  using enum Measurement::Unit;
+  const double largeArea = static_cast<double>(size.pixels()) / 10;
+  if (measurement.unit == Area) return {0, largeArea};
+  if (measurement.unit == Degrees) return {-90, 90};
+  if (measurement.unit != None) return {0, 1.0 * std::max(size.width, size.height)};
+  if (measurement.member == &Measures::sum) return {0, largeArea * values.high};
+  return measurement.key.ends_with("intensity") ? values : Range{0, 1};
+}
+
+}  // namespace
+
 ParameterScale::ParameterScale(const Session& session, const Stage& stage, std::size_t parameter)
     : parameter_(&stage.type->parameters[parameter]),
       range_{parameter_->minimum, parameter_->maximum},
@@ -12,11 +26,24 @@ ParameterScale::ParameterScale(const Session& session, const Stage& stage, std::
     if (range_.high > 20 * parameter_->initial.value_or(0)) curve_ = 3;
     return;
   }
-  const Survey::Entry* input = session.survey().find(stage.inputs.front().stage);
+  const Scale scale = parameter_->scale;
+  const Survey::Entry* input =
+      session.survey().find(stage.inputs[scale == Scale::Measured ? 1 : 0].stage);
   range_ = input != nullptr ? input->range : Range{0, 255};
   if (input == nullptr) return;
   whole_ = input->value.image.type <= PixelType::U16;
-  if (const auto* ridges = std::get_if<Magnitudes>(&input->value.detail)) {
+  if (scale == Scale::PixelSteps)
+    range_ = {(range_.low - range_.high) / 8, (range_.high - range_.low) / 8};
+  if (scale >= Scale::Columns) {
+    const Size size = input->value.image.size();
+    const double filter =
+        scale == Scale::Measured ? stage.settings[stage.parameterIndex("filter")].value_or(0) : 0;
+    const Measurement& measured = measurements()[std::max(static_cast<int>(filter) - 1, 0)];
+    range_ = rangeOfMeasurement(measured, size, range_);
+    if (scale <= Scale::Rows) range_.high = scale == Scale::Rows ? size.height : size.width;
+    if (scale > Scale::Rows && measured.unit == Measurement::Unit::Area) curve_ = 3;
+    whole_ = measured.unit == Measurement::Unit::Area;
+  } else if (const auto* ridges = std::get_if<Magnitudes>(&input->value.detail)) {
     constexpr double kHeadroom = 1.5;
     if (parameter_->scale == Scale::GradientValues)
       range_.high *= kHeadroom / ridges->sobel.scale();

@@ -1,10 +1,23 @@
 #include "ui/model/results.hpp"
 
+#include "core/errors.hpp"
 #include "ui/model/qt_images.hpp"
 #include "ui/model/text.hpp"
 #include "ui/theme.hpp"
 
 namespace limen::ui {
+
+namespace {
+
+void nameOutcome(Showing::Item& item, const RunResult& run) {
+  const int index = item.shot.recipe->indexOf(item.shot.chooser);
+  if (index < 0 || !run.stages[index] || run.stages[index]->figures.empty()) return;
+  const Figure& chosen = run.stages[index]->figures.front();
+  item.shot.title +=
+      QString(" · %1 %2").arg(qText(chosen.key), figureText(chosen.value, chosen.word));
+}
+
+}  // namespace
 
 std::string problemAt(const Recipe& recipe, const Port& port) {
   if (port.isSource()) return {};
@@ -49,6 +62,7 @@ Showing computeShowing(Engine& engine, const Source& source, Mode mode,
       ports.push_back(item.shot.port);
     }
     const RunResult run = engine.run(recipe, source, ports);
+    nameOutcome(*group.front(), run);
     showing.milliseconds += run.milliseconds;
     for (std::size_t i = 0; i < group.size(); ++i)
       group[i]->picture = std::make_shared<Picture>(run.values[i], extent, engine.backend());
@@ -82,12 +96,17 @@ std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const 
     if (interrupted()) return std::nullopt;
     if (index >= 0 && !problems[index].empty()) continue;
     const Port port = index < 0 ? Port{} : Port{recipe.stages[index].id};
-    const RunResult run = engine.run(recipe, source, {&port, 1}, {.timeStages = true});
-    Picture picture(run.values[0], source.image().size(), engine.backend());
-    const Image thumbnail =
-        picture.render(engine.backend(), zoomToFit(picture.extent(), Survey::kThumbnail));
-    survey.entries[port.stage] = {run.values[0], picture.range(), qImageOf(thumbnail),
-                                  index < 0 ? nullptr : run.stages[index]};
+    try {
+      const RunResult run =
+          engine.run(recipe, source, {&port, 1}, {.timeStages = true, .advise = true});
+      Picture picture(run.values[0], source.image().size(), engine.backend());
+      const Image thumbnail =
+          picture.render(engine.backend(), zoomToFit(picture.extent(), Survey::kThumbnail));
+      survey.entries[port.stage] = {run.values[0], picture.range(), qImageOf(thumbnail),
+                                    index < 0 ? nullptr : run.stages[index]};
+    } catch (const UsageError& error) {
+      survey.refusals[port.stage] = error.what();
+    }
   }
   return survey;
 }

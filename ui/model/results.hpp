@@ -62,6 +62,9 @@ struct Survey {
   /// By stage id, the source too. Stages that cannot run are missing.
   std::map<std::string, Entry, std::less<>> entries;
 
+  /// Why a stage cannot run on this image, though it could on another.
+  std::map<std::string, std::string> refusals;
+
   const Entry* find(std::string_view id) const;
 };
 

@@ -10,6 +10,7 @@ Session::Session(SessionOptions options) : options_(options) {
   pause_.setSingleShot(true);
   pause_.setInterval(kPauseMilliseconds);
   connect(&pause_, &QTimer::timeout, this, &Session::askForInspection);
+  connect(&pause_, &QTimer::timeout, this, &Session::askForCensus);
   connect(&pause_, &QTimer::timeout, this, &Session::askForSurvey);
   connect(&comparison_, &Comparison::shotsChanged, this, &Session::askForShowing);
   connect(&comparison_, &Comparison::selectionChanged, &pause_, qOverload<>(&QTimer::start));
@@ -32,6 +33,8 @@ std::vector<Figure> Session::figuresOf(const std::string& stage) const {
 
 std::vector<Notice> Session::noticesOf(const std::string& stage) const {
   std::vector<Notice> notices;
+  if (const auto refusal = survey_.refusals.find(stage); refusal != survey_.refusals.end())
+    return {{sentence(refusal->second).toStdString()}};
   if (stage == kSourceId) {
     for (const std::string& text : album_.loaded().info.notices) notices.push_back({text});
   } else if (const Survey::Entry* entry = survey_.find(stage); entry != nullptr && entry->result) {
@@ -57,9 +60,15 @@ std::optional<Rect> Session::hoveredTile() const {
   const HistogramSubject subject = HistogramSubject::of(recipe(), comparison_.selected());
   if (subject.role != HistogramSubject::Role::Tiles || !marks_.cursor) return std::nullopt;
   const Stage& stage = recipe().stage(subject.stage);
-  const TileGrid grid{album_.loaded().info.size,
-                      static_cast<int>(stage.settings[stage.parameterIndex("size")].value())};
-  return grid.tile(marks_.cursor->x() / grid.tileSize, marks_.cursor->y() / grid.tileSize);
+  const Survey::Entry* entry = survey_.find(subject.stage);
+  if (entry == nullptr) return std::nullopt;
+  const auto [left, top] = entry->value.origin;
+  const Size size = entry->value.image.size();
+  if (!QRect(left, top, size.width, size.height).contains(*marks_.cursor)) return std::nullopt;
+  const TileGrid grid{size, static_cast<int>(stage.settings[stage.parameterIndex("size")].value())};
+  const Rect tile = grid.tile((marks_.cursor->x() - left) / grid.tileSize,
+                              (marks_.cursor->y() - top) / grid.tileSize);
+  return Rect{tile.x + left, tile.y + top, tile.width, tile.height};
 }
 
 void Session::useGpu(bool gpu) {
@@ -145,8 +154,7 @@ void Session::askForShowing() {
 void Session::askForInspection() {
   const HistogramSubject subject = HistogramSubject::of(recipe(), comparison_.selected());
   const std::optional<Rect> part = hoveredTile() ? hoveredTile() : marks_.region;
-  const int index = recipe().indexOf(recipe().resolve(subject.port).stage);
-  const auto wanted = std::tuple(subject, index < 0 ? 0 : resultKeys(recipe(), 0)[index], part);
+  const auto wanted = std::tuple(subject, keyOf(recipe(), subject.port), part);
   if (std::exchange(inspected_, wanted) == wanted) return;
   ask(
       kInspection,
@@ -164,6 +172,58 @@ void Session::askForInspection() {
       });
 }
 
+void Session::askForCensus() {
+  const std::optional<Port> port = labelsFor(recipe(), comparison_.selected());
+  if (!port) return takeCensus(nullptr);
+  const ResultKey key = keyOf(recipe(), *port);
+  if (census_ && census_->port == *port && census_->key == key) return;
+  ask(
+      kCensus,
+      [port = *port, key, size = album_.loaded().info.pixelSize](
+          Engine& engine, const Source& source, const Recipe& live) {
+        const Value labels = engine.run(live, source, {&port, 1}).values[0];
+        return std::make_shared<const Census>(
+            Census{port, key, ObjectTable::of(labels, engine.backend(), size)});
+      },
+      [this](const std::shared_ptr<const Census>& census) {
+        if (labelsFor(recipe(), comparison_.selected()) == census->port) takeCensus(census);
+      });
+}
+
+void Session::takeCensus(std::shared_ptr<const Census> census) {
+  if (census == census_) return;
+  census_ = std::move(census);
+  marks_.object.reset();
+  Q_EMIT censusChanged();
+}
+
+void Session::askForCountCurve() {
+  const std::optional<Port> labels = labelsFor(recipe(), comparison_.selected());
+  const auto subject =
+      labels ? CountCurve::Subject::of(
+                   recipe(), *labels, [this](const std::string& stage) { return figuresOf(stage); })
+             : std::nullopt;
+  const ResultKey key = subject ? keyOf(subject->recipe, subject->labels) : 0;
+  if (countCurve_ && key == countCurveKey_) return;
+  countCurve_.reset();
+  countCurveKey_ = key;
+  Q_EMIT countCurveChanged();
+  if (!subject) return;
+  ask(
+      kCountCurve,
+      [this, subject = *subject](Engine& engine, const Source& source, const Recipe& /*live*/) {
+        return computeCountCurve(engine, source, subject,
+                                 [this] { return worker_.hasWaiting(kCountCurve); });
+      },
+      [this, key](const std::optional<CountCurve>& curve) {
+        if (key != countCurveKey_) return;
+        // It gave way to other work, and starts again once that pauses.
+        if (!curve) return pause_.start();
+        countCurve_ = curve;
+        Q_EMIT countCurveChanged();
+      });
+}
+
 void Session::askForSurvey() {
   ask(
       kSurvey,
@@ -178,6 +238,7 @@ void Session::askForSurvey() {
           if (entry.result) figures_[stage] = entry.result->figures;
         }
         Q_EMIT surveyChanged();
+        askForCountCurve();
       });
 }
 
@@ -188,8 +249,11 @@ void Session::startOver() {
   inspection_.reset();
   inspected_.reset();
   figures_.clear();
+  countCurve_.reset();
+  takeCensus(nullptr);
   askForShowing();
   askForInspection();
+  askForCensus();
   askForSurvey();
   Q_EMIT surveyChanged();
   Q_EMIT inspectionChanged();

@@ -5,6 +5,7 @@
 #include <QTimer>
 
 #include "ui/model/album.hpp"
+#include "ui/model/census.hpp"
 #include "ui/model/results.hpp"
 
 namespace limen::ui {
@@ -22,6 +23,8 @@ struct Marks {
   std::optional<QLineF> line{};
   /// Values of the histogram's subject to light up.
   std::optional<Range> brush{};
+  /// An index into the census.
+  std::optional<std::size_t> object{};
 };
 
 /// Keeps the results up to date with the image, the recipe and the view, on one worker thread.
@@ -40,6 +43,9 @@ class Session : public QObject {
   const Showing& showing() const { return showing_; }
   const Survey& survey() const { return survey_; }
   const std::optional<Inspection>& inspection() const { return inspection_; }
+  /// Null while the recipe has no objects.
+  const std::shared_ptr<const Census>& census() const { return census_; }
+  const std::optional<CountCurve>& countCurve() const { return countCurve_; }
   /// The newest that a stage has reported.
   std::vector<Figure> figuresOf(const std::string& stage) const;
   /// For a stage or the source.
@@ -68,19 +74,24 @@ class Session : public QObject {
   void showingChanged();
   void surveyChanged();
   void inspectionChanged();
+  void censusChanged();
+  void countCurveChanged();
   void marksChanged();
   void processorChanged();
   void failed(const QString& message);
   void told(const QString& message);
 
  private:
-  enum Lane { kShowing, kInspection, kSurvey };
+  enum Lane { kShowing, kInspection, kCensus, kSurvey, kCountCurve };
 
   template <class Work, class Deliver>
   void ask(Lane lane, Work work, Deliver deliver);
   void askForShowing();
   void askForInspection();
+  void askForCensus();
   void askForSurvey();
+  void askForCountCurve();
+  void takeCensus(std::shared_ptr<const Census> census);
   void startOver();
   void leaveGpu(const QString& reason);
 
@@ -91,6 +102,9 @@ class Session : public QObject {
   Showing showing_;
   Survey survey_;
   std::optional<Inspection> inspection_;
+  std::shared_ptr<const Census> census_;
+  std::optional<CountCurve> countCurve_;
+  ResultKey countCurveKey_ = 0;
   std::map<std::string, std::vector<Figure>> figures_;
   Marks marks_;
   Size markedSize_;

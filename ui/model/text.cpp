@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QFileInfo>
 #include <cmath>
 
 namespace limen::ui {
@@ -52,6 +53,26 @@ QString titleOf(const Recipe& recipe, const Port& port) {
   return port.output == 0 ? title : title + ": " + qText(stage.type->outputs[port.output].key);
 }
 
+QString nameOfPage(const QString& path, int page, int pages, const Position& position) {
+  QStringList parts{QFileInfo(path).fileName()};
+  const auto add = [&](const char* pattern, int number) {
+    if (number > 0) parts << QCoreApplication::translate("text", pattern).arg(number);
+  };
+  add(QT_TRANSLATE_NOOP("text", "series %1"), position.series);
+  const QString channel = qText(position.channel);
+  add(QT_TRANSLATE_NOOP("text", "channel %1"), channel.toInt());
+  if (!channel.isEmpty() && channel.toInt() <= 0) parts << channel;
+  add("z %1", position.z);
+  add("t %1", position.time);
+  add(QT_TRANSLATE_NOOP("text", "page %1"), pages > 1 && parts.size() == 1 ? page : 0);
+  return parts.join(", ");
+}
+
+QString figureText(double value, std::string_view word) {
+  if (!word.empty()) return qText(word);
+  return std::isnan(value) ? QCoreApplication::translate("text", "none") : numberText(value);
+}
+
 QString summaryOf(const ImageView& image) {
   const QString depth =
       image.type == PixelType::F32
@@ -68,22 +89,25 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
   for (std::size_t i = 0; i < stage.settings.size(); ++i) {
     const Parameter& parameter = stage.type->parameters[i];
     const Setting& setting = stage.settings[i];
-    // The first two say most. The others matter once they have been changed.
-    if (setting == parameter.initial &&
+    const auto chosen = std::ranges::find(figures, parameter.key, &Figure::key);
+    const bool reported = chosen != figures.end();
+    // The first two say most. The others matter once they have been changed or chosen.
+    if (!reported && setting == parameter.initial &&
         (i >= 2 || (i > 0 && setting == 0.0 && !parameter.isChoice())))
       continue;
-    const double number = setting.value_or(figureIn(figures, parameter.key));
-    const QString value = parameter.isChoice() || std::isnan(number)
-                              ? qText(parameter.format(setting))
-                              : numberText(number);
+    QString value =
+        setting && !parameter.isChoice() ? numberText(*setting) : qText(parameter.format(setting));
+    if (reported) value = figureText(chosen->value, chosen->word);
     parts << (parameter.isChoice() && !value.front().isDigit()
                   ? value
                   : qText(parameter.key) + ' ' + value);
   }
-  if (stage.type->outputs.front().kind == Kind::Labels && !figures.empty()) {
+  if (figures.empty()) return parts.join(", ");
+  if (stage.settings.empty())
+    parts << qText(figures[0].key) + ' ' + figureText(figures[0].value, figures[0].word);
+  if (stage.type->outputs.front().kind == Kind::Labels)
     parts.prepend(QCoreApplication::translate("text", "%1 found")
                       .arg(numberText(figureIn(figures, "count"))));
-  }
   return parts.join(", ");
 }
 

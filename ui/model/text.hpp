@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/files/position.hpp"
 #include "core/recipe/recipe.hpp"
 
 // How the core's names and numbers read in the studio.
@@ -26,6 +27,9 @@ QString durationText(double milliseconds);
 /// "Blur", "Blur 2" or "Gradient: direction".
 QString titleOf(const Recipe& recipe, const Port& port);
 
+/// "cells.tif, DAPI, z 3", or "scan.tif, page 2". Pages count from 1.
+QString nameOfPage(const QString& path, int page, int pages, const Position& position);
+QString figureText(double value, std::string_view word);
 /// "512 × 512 gray, 8-bit".
 QString summaryOf(const ImageView& image);
 /// A stage's settings in a few words, with the numbers that it chose in place of "auto".

@@ -18,7 +18,7 @@ class Banner : public QFrame {
     std::function<void()> accept;
   };
 
-  /// `role` is "alert" or "offer".
+  /// `role` is "alert", "offer" or "notice".
   explicit Banner(const char* role);
 
   void say(const QString& message, const std::vector<Offer>& offers = {});

@@ -1,5 +1,9 @@
 #include "ui/panels/stage_form.hpp"
 
+#include <QLineEdit>
+#include <QPushButton>
+
+#include "core/errors.hpp"
 #include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
 #include "ui/panels/widgets.hpp"
@@ -38,6 +42,8 @@ void StageForm::refresh() {
   for (const Notice& notice : session_.noticesOf(selected.stage)) warnings << qText(notice.text);
   warning_->setText(warnings.join('\n'));
   warning_->setVisible(!warnings.isEmpty());
+  figures_->setText(stage != nullptr ? describeFigures(*stage) : QString());
+  figures_->setVisible(!figures_->text().isEmpty());
   if (stage == nullptr) return;
 
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -66,17 +72,24 @@ void StageForm::rebuild(const Stage* stage) {
   form->addRow(title_ = plainLabel({}, "title"));
   form->addRow(help_ = plainLabel({}, "faint"));
   form->addRow(warning_ = plainLabel({}, "warning"));
-  for (QLabel* label : {title_, help_, warning_}) {
+  form->addRow(figures_ = plainLabel());
+  figures_->setObjectName("figures");
+  for (QLabel* label : {title_, help_, warning_, figures_}) {
     label->setWordWrap(true);
     label->setMinimumWidth(1);
   }
-  if (stage != nullptr) addControls(*stage, *form);
+  stage != nullptr ? addControls(*stage, *form) : addPixelSize(*form);
   setWidget(page);
 }
 
 void StageForm::addControls(const Stage& stage, QFormLayout& form) {
   for (std::size_t i = 0; i < stage.settings.size(); ++i)
     form.addRow(rows_.emplace_back(new ParameterRow(session_, stage.id, i)));
+  if (stage.type->name == "threshold") {
+    auto* all = new QPushButton(tr("Try All Methods"));
+    connect(all, &QPushButton::clicked, &session_.comparison(), &Comparison::tryAllMethods);
+    form.insertRow(form.rowCount() - static_cast<int>(rows_.size()) + 1, all);
+  }
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     QComboBox* box = inputs_.emplace_back(narrowComboBox(tr("Input")));
     box->setObjectName("input");
@@ -84,7 +97,9 @@ void StageForm::addControls(const Stage& stage, QFormLayout& form) {
       session_.document().edit(
           tr("Rewire"), [&](Recipe& recipe) { rewire(recipe, id, i, portIn(*box, recipe)); });
     });
-    form.addRow(stage.inputs.size() == 1 ? tr("Input") : qText(stage.type->inputs[i].key), box);
+    form.addRow(stage.inputs.size() == 1 ? tr("Input")
+                                         : tr("Input: %1").arg(qText(stage.type->inputs[i].key)),
+                box);
   }
   if (stage.type->outputs.size() == 1) return;
   output_ = narrowComboBox(tr("Output to show"));
@@ -99,15 +114,51 @@ void StageForm::addControls(const Stage& stage, QFormLayout& form) {
   form.addRow(tr("Show"), output_);
 }
 
+void StageForm::addPixelSize(QFormLayout& form) {
+  const std::optional<PixelSize>& typed = session_.album().typedPixelSize();
+  auto* field = new QLineEdit(typed ? QString("%1x%2um").arg(typed->x).arg(typed->y) : QString());
+  field->setObjectName("pixel-size");
+  field->setPlaceholderText(tr("0.325um or 300dpi"));
+  field->setToolTip(
+      tr("For every open image, in place of its own. Leave it empty to use the files' sizes."));
+  connect(field, &QLineEdit::editingFinished, this, [this, field] {
+    if (!field->isModified()) return;
+    field->setModified(false);
+    try {
+      const std::string text = typedNumber(field->text());
+      session_.album().setPixelSize(text.empty() ? std::nullopt
+                                                 : std::optional(parsePixelSize(text)));
+    } catch (const UsageError& error) {
+      Q_EMIT session_.failed(sentence(error.what()));
+    }
+  });
+  form.addRow(tr("Pixel size"), field);
+}
+
+QString StageForm::describeFigures(const Stage& stage) const {
+  QStringList lines;
+  for (const Figure& figure : session_.figuresOf(stage.id)) {
+    // A number shows in its parameter's own field.
+    if (figure.word.empty() &&
+        std::ranges::count(stage.type->parameters, figure.key, &Parameter::key) > 0)
+      continue;
+    lines << qText(figure.key).replace('_', ' ') + ": " + figureText(figure.value, figure.word);
+  }
+  return lines.join('\n');
+}
+
 QString StageForm::describeSource() const {
   const Loaded& loaded = session_.album().loaded();
   if (!loaded.source.image()) return tr("The image that every stage starts from.");
   const std::optional<PixelSize>& size = loaded.info.pixelSize;
-  const QString scale =
-      size ? tr("Pixels of %1 × %2 %3, from the file's %4 tags")
-                 .arg(numberText(size->x), numberText(size->y),
-                      size->unit == "um" ? "µm" : qText(size->unit), qText(size->origin))
-           : tr("The file gives no pixel size");
+  const QString scale = size
+                            ? tr("Pixels of %1 × %2 %3, %4")
+                                  .arg(numberText(size->x), numberText(size->y),
+                                       size->unit == "um" ? "µm" : qText(size->unit),
+                                       size->origin == "typed"
+                                           ? tr("as typed")
+                                           : tr("from the file's %1 tags").arg(qText(size->origin)))
+                            : tr("The file gives no pixel size");
   return QStringList{loaded.name, summaryOf(loaded.source.image()), scale}.join('\n');
 }
 

@@ -22,6 +22,8 @@ class StageForm : public QScrollArea {
   void refresh();
   void rebuild(const Stage* stage);
   void addControls(const Stage& stage, QFormLayout& form);
+  void addPixelSize(QFormLayout& form);
+  QString describeFigures(const Stage& stage) const;
   QString describeSource() const;
 
   Session& session_;
@@ -30,6 +32,7 @@ class StageForm : public QScrollArea {
   QLabel* title_ = nullptr;
   QLabel* help_ = nullptr;
   QLabel* warning_ = nullptr;
+  QLabel* figures_ = nullptr;
   std::vector<QComboBox*> inputs_;
   QComboBox* output_ = nullptr;
   std::vector<ParameterRow*> rows_;

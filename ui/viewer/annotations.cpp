@@ -25,7 +25,8 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
                      const Picture& picture, Backend& backend) {
   const Value& value = picture.value();
   const int channels = value.image.channels;
-  const Mapping pixels{mapping.corner, mapping.zoom * value.cell};
+  const Mapping pixels{mapping.toWidget(QPointF(value.origin.x, value.origin.y)),
+                       mapping.zoom * value.cell};
   const QRect visible =
       QRectF(pixels.toSource(cell.clip.topLeft()), pixels.toSource(cell.clip.bottomRight()))
           .toAlignedRect() &
@@ -34,7 +35,7 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
 
   const QRectF area =
       pixels.toWidget(Rect{visible.x(), visible.y(), visible.width(), visible.height()}) &
-      mapping.toWidget(Rect{0, 0, picture.extent().width, picture.extent().height});
+      mapping.toWidget(picture.frame());
   painter.setPen(QPen(QColor(128, 128, 128, 90), 0));
   for (int x = 1; x < visible.width(); ++x)
     painter.drawLine(QLineF(area.topLeft(), area.bottomLeft()).translated(x * pixels.zoom, 0));
@@ -82,6 +83,39 @@ void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks,
       painter.drawLine(centre + way * gap, centre + way * (gap + 7));
   });
   painter.setRenderHint(QPainter::Antialiasing, false);
+}
+
+void drawObjects(QPainter& painter, const Cell& cell, const Mapping& mapping,
+                 const ObjectTable& objects, std::optional<std::size_t> chosen) {
+  painter.save();
+  painter.setFont(resized(painter.font(), 0.85));
+  const QFontMetricsF metrics(painter.font());
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const Measures& object = objects.inPixels[i];
+    const QPointF centre =
+        mapping.toWidget(QPointF(object.centroidX + 0.5, object.centroidY + 0.5));
+    // A number would hide a smaller object.
+    if (std::sqrt(object.area) * mapping.zoom < 1.2 * metrics.height() ||
+        !cell.clip.contains(centre))
+      continue;
+    const QString number = QString::number(i + 1);
+    QRectF plate(0, 0, metrics.horizontalAdvance(number) + 4, metrics.height());
+    plate.moveCenter(centre);
+    painter.fillRect(plate, kShade);
+    painter.setPen(Qt::white);
+    painter.drawText(plate, Qt::AlignCenter, number);
+  }
+  if (chosen && *chosen < objects.size()) {
+    const Measures& object = objects.inPixels[*chosen];
+    const QRectF box(mapping.toWidget(QPointF(object.left, object.top)),
+                     QSizeF(object.width, object.height) * mapping.zoom);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const QPen& pen : {QPen(kShade, 5), QPen(QColor(kBrushColour), 2.5)}) {
+      painter.setPen(pen);
+      painter.drawRoundedRect(box.adjusted(-5, -5, 5, 5), 5, 5);
+    }
+  }
+  painter.restore();
 }
 
 void drawScaleBar(QPainter& painter, const QRectF& visible, double zoom,

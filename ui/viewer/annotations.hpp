@@ -20,6 +20,10 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
 void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks,
                std::optional<Rect> tile, bool withCursor);
 
+/// Their numbers, where there is room, and a frame around the chosen one.
+void drawObjects(QPainter& painter, const Cell& cell, const Mapping& mapping,
+                 const ObjectTable& objects, std::optional<std::size_t> chosen);
+
 void drawScaleBar(QPainter& painter, const QRectF& visible, double zoom,
                   const PixelSize& pixelSize);
 

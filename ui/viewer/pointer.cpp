@@ -109,12 +109,15 @@ void Pointer::release() {
   Marks marks = session_.marks();
   if (press->gesture == Gesture::Line) marks.line.reset();
   if (press->gesture == Gesture::Region) marks.region.reset();
+  if (const auto& census = session_.census(); census && press->gesture == Gesture::Pan)
+    marks.object = census->table.objectAt({pixelAt(press->source).x(), pixelAt(press->source).y()});
   session_.setMarks(marks);
   // The pictures can lag behind the comparison for a moment.
   Comparison& comparison = session_.comparison();
   const bool current = session_.showing().mode == comparison.mode() &&
                        press->cell.item < static_cast<int>(comparison.shots().size());
-  if (current && (press->gesture == Gesture::Pan || press->gesture == Gesture::Title))
+  if (current && comparison.mode() != Mode::Overlay &&
+      (press->gesture == Gesture::Pan || press->gesture == Gesture::Title))
     comparison.pick(press->cell.item);
 }
 

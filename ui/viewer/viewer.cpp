@@ -32,6 +32,10 @@ Viewer::Viewer(Session& session) : session_(session) {
   connect(&session, &Session::inspectionChanged, this, [this] {
     if (std::exchange(brush_, session_.marks().brush) || brush_) recompose();
   });
+  connect(&session, &Session::censusChanged, this, [this] {
+    captions_.clear();
+    annotations_->update();
+  });
   connect(&session.album(), &Album::loadedChanged, this, [this] { captions_.clear(); });
   connect(&session.comparison(), &Comparison::selectionChanged, this, [this] {
     const Comparison& comparison = session_.comparison();
@@ -59,6 +63,25 @@ std::optional<Cell> Viewer::cellNear(QPointF place) const {
     return cell.clip.contains(place) || cell.title.contains(place);
   });
   return under == all.end() ? all.front() : *under;
+}
+
+const Census* Viewer::censusIn(const Cell& cell) const {
+  const Showing& showing = session_.showing();
+  const Census* census = session_.census().get();
+  const Showing::Item& item = showing.items[showing.mode == Mode::Overlay ? 1 : cell.item];
+  return census != nullptr && item.picture && showing.mode != Mode::Difference &&
+                 keyOf(*item.shot.recipe, item.shot.port) == census->key
+             ? census
+             : nullptr;
+}
+
+void Viewer::reveal(QPointF source) {
+  const auto cell = cellNear({});
+  if (cell &&
+      !cell->viewport.adjusted(20, 20, -20, -20).contains(mappingOf(*cell).toWidget(source)) &&
+      !cell->viewport.adjusted(-1, -1, 1, 1)
+           .contains(mappingOf(*cell).toWidget(Rect{0, 0, extent_.width, extent_.height})))
+    hold(*cell, source, cell->viewport.center(), mappingOf(*cell).zoom);
 }
 
 double Viewer::zoom() const {
@@ -146,7 +169,9 @@ void Viewer::takeShowing() {
                            .arg(static_cast<int>(showing.mode))
                            .arg(extent_.width)
                            .arg(extent_.height)};
-  for (const Cell& cell : cells()) captions << titleOf(cell) << showing.items[cell.item].problem;
+  for (const Cell& cell : cells())
+    captions << titleOf(cell) << showing.items[cell.item].problem
+             << QString(censusIn(cell) != nullptr ? "numbered" : "");
   const bool showsValues =
       std::any_of(showing.items.begin(), showing.items.end(), [this](const Showing::Item& item) {
         return item.picture && zoom() * item.picture->value().cell >= kPixelDetailFrom;
@@ -203,6 +228,8 @@ void Viewer::annotate(QPainter& painter) {
       }
       session_.withResults(
           [&](Backend& backend) { drawPixelDetail(painter, cell, mapping, *picture, backend); });
+      if (const Census* census = censusIn(cell))
+        drawObjects(painter, cell, mapping, census->table, session_.marks().object);
       drawMarks(painter, mapping, session_.marks(), session_.hoveredTile(),
                 all.size() > 1 && !cell.viewport.contains(pointer));
     } else {

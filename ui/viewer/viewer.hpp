@@ -21,6 +21,8 @@ class Viewer : public QWidget {
   /// The cell under a point, or else the first. Nothing while there is no picture.
   std::optional<Cell> cellNear(QPointF place) const;
   QString titleOf(const Cell& cell) const;
+  /// Null unless the cell shows those very objects.
+  const Census* censusIn(const Cell& cell) const;
   Size extent() const { return extent_; }
   Mapping mappingOf(const Cell& cell) const {
     return camera_.mapping(extent_, cell.viewport, devicePixelRatioF());
@@ -32,6 +34,8 @@ class Viewer : public QWidget {
   void setZoom(double devicePixels);
   /// Puts a point of the source at a place in a cell.
   void hold(const Cell& cell, QPointF source, QPointF place, double zoom);
+  /// Pans to a point of the source, if it is out of view.
+  void reveal(QPointF source);
   void moveWipe(double x);
 
   bool usesInterop() const { return session_.usesGpu() && whyNoInterop_.isEmpty(); }

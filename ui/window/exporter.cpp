@@ -8,16 +8,17 @@
 #include <QDrag>
 #include <QMimeData>
 
-#include "core/batch/output_names.hpp"
+#include "core/batch/earlier_results.hpp"
 #include "core/errors.hpp"
+#include "core/files/csv.hpp"
 #include "core/files/whole_file.hpp"
 #include "core/files/write_image.hpp"
 #include "core/recipe/recipe_json.hpp"
 #include "ui/model/qt_images.hpp"
 #include "ui/model/text.hpp"
+#include "ui/panels/file_dialogs.hpp"
 #include "ui/plots/figure_file.hpp"
 #include "ui/plots/sheet.hpp"
-#include "ui/window/file_dialogs.hpp"
 
 namespace limen::ui {
 
@@ -130,11 +131,37 @@ void Exporter::exportAllStages(Form form) {
       endings.push_back(fmt::format(".{}{}", job.portName(), extensionOf(outputs.back().format)));
     }
     // Nobody was asked about the files that are there, so they all stay.
-    OutputNames names(pathOf(folder), {});
-    names.keepExistingFiles();
-    const auto paths = names.claim(pathOf(jobs.front().image.stem + ".image"), endings);
-    for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].write(paths[i]);
+    const std::string base = unusedBase(pathOf(folder), pathOf(jobs.front().image.stem), endings);
+    for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].write(base + endings[i]);
     return tr("Exported %1 files to %2").arg(outputs.size()).arg(folder);
+  });
+}
+
+void Exporter::exportObjects() {
+  const Loaded image = session_.album().loaded();
+  const std::optional<Port> port = labelsFor(session_.recipe(), session_.comparison().selected());
+  if (!port) return;
+  const QString path =
+      askWhereToSave(window_, tr("Export Objects"), image.stem + '.' + qText(port->stage),
+                     {"csv", "svg", "geojson"});
+  if (path.isEmpty() || wouldReplaceAnImage(path)) return;
+  session_.runErrand([image, path, port = *port, recipe = session_.recipe()](Engine& engine) {
+    const Value labels = engine.run(recipe, image.source, {&port, 1}).values[0];
+    const ObjectTable table = ObjectTable::of(labels, engine.backend(), image.info.pixelSize);
+    const QString ending = QFileInfo(path).suffix().toLower();
+    std::string text;
+    if (ending == "svg") text = table.svg(image.info.size);
+    if (ending == "geojson") text = table.geoJson();
+    if (ending == "csv") {
+      const std::string place =
+          csvPlace((image.path.isEmpty() ? image.name : image.path).toStdString(), image.page + 1,
+                   image.info.position);
+      text = fmt::format("{}{}{}", isAscii(place) ? "" : kUtf8Mark, ObjectTable::csvHeader(),
+                         table.csvRows(place + ',' + csvText(port.stage)));
+    }
+    if (text.empty()) throw UsageError(tr("End the name in .csv, .svg or .geojson").toStdString());
+    writeAtomically(pathOf(path), text);
+    return tr("Exported %1").arg(path);
   });
 }
 

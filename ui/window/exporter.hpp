@@ -20,6 +20,7 @@ class Exporter : public QObject {
   /// The stage on show, at full size.
   void exportStage(Form form);
   void exportAllStages(Form form);
+  void exportObjects();
   void exportHistogram();
   void exportSheet();
   void copyView();

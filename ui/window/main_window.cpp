@@ -8,6 +8,8 @@
 
 #include "ui/model/text.hpp"
 #include "ui/panels/filmstrip.hpp"
+#include "ui/panels/notice_bar.hpp"
+#include "ui/panels/objects_panel.hpp"
 #include "ui/panels/pane_bar.hpp"
 #include "ui/panels/profile_view.hpp"
 #include "ui/panels/status_line.hpp"
@@ -39,6 +41,9 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
   connect(welcome, &Welcome::sampleChosen, &parts_.opener, &Opener::openSample);
   pages_->addWidget(welcome);
   pages_->addWidget(makeWorkspace());
+  pages_->addWidget(&parts_.results);
+  connect(&parts_.results, &ContactSheet::changed, this, &MainWindow::followSession);
+  connect(&session_.album(), &Album::opened, this, [this] { parts_.results.setWanted(false); });
   setCentralWidget(stacked(QBoxLayout::TopToBottom, {&parts_.alerts, &parts_.offers, pages_}, 2));
   setStatusBar(new StatusLine(session_, probe_, parts_.viewer));
   addMenus(*this, parts_);
@@ -78,13 +83,19 @@ QWidget* MainWindow::makeWorkspace() {
           [this] { parts_.palette.isVisible() ? parts_.palette.hide() : parts_.palette.open(); });
   QWidget* bar =
       stacked(QBoxLayout::LeftToRight, {new PaneBar(session_), &parts_.display}, 0, {8, 6, 8, 6});
+  rows_->addWidget(
+      stacked(QBoxLayout::TopToBottom, {&parts_.viewer, new ProfileView(session_)}, 0));
+  rows_->addWidget(new ObjectsPanel(session_, parts_.viewer));
+  rows_->setStretchFactor(0, 1);
+  rows_->setCollapsible(0, false);
+  rows_->setSizes({420, 170});
   inspector_->addWidget(&parts_.form);
   inspector_->addWidget(&parts_.histogram);
   columns_->addWidget(
       stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
-  columns_->addWidget(stacked(
-      QBoxLayout::TopToBottom,
-      {bar, &parts_.viewer, new ProfileView(session_), new Filmstrip(session_.album())}, 1));
+  columns_->addWidget(
+      stacked(QBoxLayout::TopToBottom,
+              {bar, new NoticeBar(session_), rows_, new Filmstrip(session_.album())}, 2));
   columns_->addWidget(inspector_);
   columns_->widget(0)->setMinimumWidth(210);
   inspector_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 34);
@@ -96,10 +107,10 @@ QWidget* MainWindow::makeWorkspace() {
 void MainWindow::followSession() {
   const Loaded& image = session_.album().loaded();
   const Document& document = session_.document();
-  const int page = session_.album().current() >= 0 ? 1 : 0;
+  const int page = parts_.results.wanted() ? 2 : static_cast<int>(session_.album().current() >= 0);
   if (pages_->currentIndex() != page) {
     pages_->setCurrentIndex(page);
-    parts_.viewer.setFocus();
+    page == 2 ? parts_.results.setFocus() : parts_.viewer.setFocus();
   }
   QStringList title{(document.path().isEmpty() ? qText(document.recipe().name)
                                                : QFileInfo(document.path()).fileName()) +
@@ -139,6 +150,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Left) return album.show(album.current() - 1);
   if (event->key() == Qt::Key_Right) return album.show(album.current() + 1);
   if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
+  parts_.results.setWanted(false);
   session_.comparison().endSweep();
   session_.setMarks({.cursor = session_.marks().cursor});
   parts_.alerts.hide();

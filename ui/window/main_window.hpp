@@ -37,6 +37,7 @@ class MainWindow : public QMainWindow {
   Parts parts_;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* columns_ = new QSplitter;
+  QSplitter* rows_ = new QSplitter(Qt::Vertical);
   QSplitter* inspector_ = new QSplitter(Qt::Vertical);
 };
 

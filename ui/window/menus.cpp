@@ -11,8 +11,8 @@
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
+#include "ui/panels/file_dialogs.hpp"
 #include "ui/panels/welcome.hpp"
-#include "ui/window/file_dialogs.hpp"
 
 namespace limen::ui {
 namespace {
@@ -47,6 +47,8 @@ class Menus : public QObject {
     });
     connect(&session_.comparison(), &Comparison::selectionChanged, this, [this] { refresh(); });
     connect(&session_.album(), &Album::loadedChanged, this, [this] { refresh(); });
+    connect(&session_, &Session::censusChanged, this, [this] { refresh(); });
+    connect(&parts.results, &ContactSheet::changed, this, [this] { refresh(); });
     connect(&session_, &Session::processorChanged, this, [this] { refresh(); });
     refresh();
   }
@@ -127,6 +129,9 @@ class Menus : public QObject {
     for (const QString& resource : sampleResources())
       samples->addAction(QFileInfo(resource).baseName(), &opener,
                          [&opener, resource] { opener.openSample(resource); });
+    add(
+        menu, "open-reference", tr("Open Reference to Score A&gainst…"), tr("Ctrl+Shift+R"),
+        [&] { opener.browseReference(); }, hasImage_);
     menu.addSeparator();
     add(
         menu, "next", tr("&Next Image"), tr("Ctrl+PgDown"),
@@ -223,6 +228,16 @@ class Menus : public QObject {
     add(menu, "save", tr("&Save Recipe"), QKeySequence::Save, [&] { opener.saveRecipe(false); });
     add(menu, "save-as", tr("Save Recipe &As…"), tr("Ctrl+Shift+S"),
         [&] { opener.saveRecipe(true); });
+    menu.addSeparator();
+    ContactSheet& results = parts_.results;
+    add(
+        menu, "run-on-all", tr("&Run on All…"), tr("F5"), [&] { results.runOnAll(); },
+        [&, this] { return hasImage_() && !results.running(); });
+    checkedWhile(
+        add(
+            menu, "results", tr("Show the Resul&ts of the Run"), tr("F6"),
+            [&] { results.setWanted(!results.wanted()); }, [&] { return results.hasResults(); }),
+        [&] { return results.wanted(); });
     addMenuTool(menu, "recipe", tr("Recipe"));
   }
 
@@ -274,6 +289,13 @@ class Menus : public QObject {
             "hold");
     add(
         menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage_);
+    add(
+        menu, "try-all", tr("&Try All Threshold Methods"), tr("T"),
+        [&, this] {
+          if (!comparison.tryAllMethods())
+            Q_EMIT session_.failed(tr("The recipe has no threshold. Add one, and try again."));
+        },
+        hasImage_);
   }
 
   void fillView(QMenu& menu) {
@@ -344,6 +366,9 @@ class Menus : public QObject {
         menu, "export-all-shown", tr("A&ll Stages as Shown…"), tr("Ctrl+Alt+Shift+E"),
         [&] { exporter.exportAllStages(Form::AsShown); }, hasImage_);
     menu.addSeparator();
+    add(
+        menu, "export-objects", tr("&Objects as CSV, SVG or GeoJSON…"), tr("Ctrl+J"),
+        [&] { exporter.exportObjects(); }, [this] { return session_.census() != nullptr; });
     add(
         menu, "export-histogram", tr("&Histogram…"), tr("Ctrl+H"),
         [&] { exporter.exportHistogram(); }, hasImage_);

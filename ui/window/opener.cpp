@@ -8,8 +8,9 @@
 #include "core/errors.hpp"
 #include "core/files/formats.hpp"
 #include "core/files/recipe_file.hpp"
+#include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
-#include "ui/window/file_dialogs.hpp"
+#include "ui/panels/file_dialogs.hpp"
 
 namespace limen::ui {
 namespace {
@@ -22,6 +23,12 @@ QStringList localFilesIn(const QMimeData& data) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
   return paths;
+}
+
+QStringList imageFilters() {
+  QStringList patterns;
+  for (const std::string_view extension : imageExtensions()) patterns << '*' + qText(extension);
+  return {Opener::tr("Images (%1)").arg(patterns.join(' ')), Opener::tr("All files (*)")};
 }
 
 bool isRecipeFile(const QString& path) { return path.endsWith(".limen", Qt::CaseInsensitive); }
@@ -60,11 +67,16 @@ void Opener::openSample(const QString& resource) {
   session_.album().add(QImage(resource), QFileInfo(resource).fileName());
 }
 
-void Opener::browseImages() {
-  QStringList patterns;
-  for (const std::string_view extension : imageExtensions()) patterns << '*' + qText(extension);
-  open(askForFiles(window_, tr("Open Images"),
-                   {tr("Images (%1)").arg(patterns.join(' ')), tr("All files (*)")}));
+void Opener::browseImages() { open(askForFiles(window_, tr("Open Images"), imageFilters())); }
+
+void Opener::browseReference() {
+  const QStringList paths =
+      askForFiles(window_, tr("Open Reference Mask or Labels"), imageFilters());
+  if (paths.isEmpty()) return;
+  std::string score;
+  session_.document().edit(tr("Add Score"), [&](Recipe& recipe) { score = ensureScore(recipe); });
+  if (!score.empty()) session_.comparison().select({score});
+  session_.album().setReference(paths.front());
 }
 
 void Opener::browseRecipes() {

@@ -23,6 +23,8 @@ class Opener : public QObject {
   void openSample(const QString& resource);
   void browseImages();
   void browseRecipes();
+  /// Also adds a score to the recipe, if it has none.
+  void browseReference();
   void useRecipe(const Recipe& recipe, const QString& path = {});
 
   static QStringList recent();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/panels/banner.hpp"
+#include "ui/panels/contact_sheet.hpp"
 #include "ui/panels/display_panel.hpp"
 #include "ui/panels/histogram_panel.hpp"
 #include "ui/panels/stage_form.hpp"
@@ -25,6 +26,7 @@ struct Parts {
         display(*new DisplayPanel(session)),
         form(*new StageForm(session)),
         histogram(*new HistogramPanel(session)),
+        results(*new ContactSheet(session, offers)),
         opener(*new Opener(session, offers, window)),
         exporter(*new Exporter(session, viewer, histogram.view(), window)) {}
 
@@ -38,6 +40,7 @@ struct Parts {
   DisplayPanel& display;
   StageForm& form;
   HistogramPanel& histogram;
+  ContactSheet& results;
   Opener& opener;
   Exporter& exporter;
 };

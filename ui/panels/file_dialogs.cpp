@@ -1,4 +1,4 @@
-#include "ui/window/file_dialogs.hpp"
+#include "ui/panels/file_dialogs.hpp"
 
 #include <QFileDialog>
 #include <QSettings>

@@ -1,0 +1,124 @@
+#include "tests/bench/stage_table.hpp"
+
+#include <fmt/core.h>
+#include <opencv2/imgproc.hpp>
+
+#include "tests/support/images.hpp"
+#include "tests/support/trial.hpp"
+
+namespace limen::bench {
+namespace {
+
+enum class Given : std::uint8_t { Photo, DeepPhoto, Mask, Field };
+
+struct StageWork {
+  std::string name;
+  /// Empty for the count recipe.
+  std::string type;
+  std::vector<std::string> settings{};
+  Given given = Given::Photo;
+  std::string call = type;
+  int window = 0;
+
+  Size size() const { return given == Given::Field ? Size{2048, 2048} : Size{3840, 2160}; }
+
+  Recipe recipe() const {
+    if (type.empty()) return builtinRecipe("count");
+    Recipe line = testing::lineOf({type}, {});
+    for (const std::string& setting : settings) line.set(fmt::format("{}.{}", type, setting));
+    if (window > 0) line.set(fmt::format("{}.size={}", type, window));
+    line.results = {line.nameOf({type, 0})};
+    return line;
+  }
+};
+
+std::vector<StageWork> stageWorks() {
+  std::vector<StageWork> works{
+      {"Crop", "crop", {"left=1", "top=1"}},
+      {"Invert", "invert"},
+      {"CLAHE", "clahe"},
+      {"Flatten by a surface", "flatten", {}, Given::Photo, ""},
+      {"Manual threshold", "threshold", {"level=100"}, Given::Photo, "manual"},
+      {"Triangle threshold", "threshold", {"method=triangle"}},
+      {"Huang threshold, uint16", "threshold", {"method=huang"}, Given::DeepPhoto, ""},
+      {"Three classes", "classes"},
+      {"Five classes, uint16", "classes", {"count=5"}, Given::DeepPhoto},
+      {"Per-tile Otsu", "tiles"},
+      {"Fill holes", "fill", {}, Given::Mask},
+      {"Remove small", "small", {"min_area=50"}, Given::Mask},
+      {"Clear border", "border", {}, Given::Mask},
+      {"And", "logic", {}, Given::Mask},
+      {"Distance", "distance", {}, Given::Mask},
+      {"Split", "split", {}, Given::Mask}};
+  const auto addWindows = [&](StageWork work, std::initializer_list<int> windows) {
+    for (const int window : windows) {
+      works.push_back(work);
+      works.back().name += fmt::format(", window {}", window);
+      works.back().window = window;
+    }
+  };
+  addWindows({"Flatten", "flatten", {"foreground=bright"}}, {51});
+  addWindows({"Median", "median"}, {3, 5, 9, 15});
+  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151});
+  addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151});
+  addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
+             {31, 151});
+  works.push_back({"The count recipe, uint16", "", {}, Given::Field, "count"});
+  return works;
+}
+
+Image inputOf(const StageWork& work, const Picture& photo) {
+  cv::Mat pixels;
+  if (work.given == Given::Field) {
+    const char* data = std::getenv("LIMEN_TEST_DATA");
+    const Image field = data != nullptr
+                            ? testing::readImage(fmt::format("{}/truth/nuclei_dense16.tif", data))
+                            : testing::sample("coins.png");
+    tiled(testing::matOf(field), work.size()).convertTo(pixels, CV_16U);
+    return testing::imageOf(pixels);
+  }
+  if (work.given == Given::DeepPhoto) {
+    tiled(photo.rgb, work.size()).convertTo(pixels, CV_16U, 257);
+  } else {
+    pixels = tiled(photo.rgb, work.size());
+  }
+  cv::cvtColor(pixels, pixels, cv::COLOR_RGB2GRAY);
+  if (work.given == Given::Mask) cv::threshold(pixels, pixels, 0, 255, cv::THRESH_OTSU);
+  return testing::imageOf(pixels);
+}
+
+/// `agreed` is the result of the first device to be timed.
+void printStageRow(Device& device, const StageWork& work, const Picture& photo, Image& agreed) {
+  const Image input = inputOf(work, photo);
+  const Recipe recipe = work.recipe();
+  const Image result =
+      testing::Trial(device.engine, Source(input), recipe, recipe.results)[recipe.results[0]];
+  if (const std::string how = agreed ? testing::difference(result, agreed) : ""; !how.empty())
+    throw std::runtime_error(fmt::format("{} differs on {}: {}", work.name, device.name, how));
+  agreed = result;
+
+  const std::vector<Image> copies = device.copiesOf(input);
+  const double limen = device.milliseconds(recipe, copies);
+  const auto [peer, peerName] =
+      device.fastestPeer({.chain = Chain::Stage, .window = work.window, .call = work.call}, copies);
+  fmt::print("| {} | {} | {} | {} | {} | {} |\n", device.name, work.name, duration(limen),
+             std::isnan(peer) ? "" : duration(peer) + ", " + peerName, factor(peer / limen),
+             factor(limen / device.floorMilliseconds(input.bytes() + result.bytes())));
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void printStageTable(std::span<Device> devices, const QRegularExpression& only,
+                     const Picture& photo) {
+  fmt::print("\n| On | Stage | Limen | Peer | Ratio | Over floor |\n|---|---|--:|--:|--:|--:|\n");
+  for (const StageWork& work : stageWorks()) {
+    Image agreed;
+    for (Device& device : devices) {
+      if (device.isChosen(only, "Stage " + work.name, work.size()))
+        printStageRow(device, work, photo, agreed);
+    }
+  }
+}
+
+}  // namespace limen::bench
