@@ -62,10 +62,17 @@ void histogram() {
   save(studio, "histogram");
 }
 
+void count() {
+  Studio studio({sampleFile("coins")}, {.useGpu = false});
+  studio.invoke("recipe-count");
+  studio.click(studio.viewer(), studio.placeOf({155, 127}));
+  save(studio, "count");
+}
+
 int drawPictures(int argc, char** argv) {
   const PrivateHome home;
   const QApplication application(argc, argv);
-  for (const auto draw : {overview, sweep, inspect, histogram}) draw();
+  for (const auto draw : {overview, sweep, inspect, histogram, count}) draw();
   return kAllDone;
 }
 

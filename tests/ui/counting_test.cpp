@@ -66,24 +66,27 @@ class CountingTest : public QObject {
              countAbove(settingOf(studio, "threshold", "level").value_or(-1)));
   }
 
-  void eachNoticeHasAFixThatEndsIt() {
+  void eachNoticesFixGivesTheRightObjects() {
     cv::Mat noise(200, 200, CV_8U);
     cv::RNG(1).fill(noise, cv::RNG::NORMAL, 100, 8);
     cv::Mat spots(200, 200, CV_8U, cv::Scalar(200));
     for (int i = 0; i < 9; ++i)
       cv::circle(spots, {40 + i % 3 * 60, 40 + i / 3 * 60}, 12, 40, cv::FILLED);
-    for (const auto& [image, words, fix] :
-         {std::tuple(noise, "no real foreground", "Ignore the Noise"),
-          {spots, "probably background", "Swap Foreground and Background"},
-          {matOf(readImage(kCoins)).clone(), "light is uneven", "Flatten the Background"}}) {
+    for (const auto& [image, words, fix, objects] :
+         {std::tuple(noise, "no real foreground", "Ignore the Noise", 0),
+          {spots, "probably background", "Swap Foreground and Background", 9},
+          {matOf(readImage(kCoins)).clone(), "probably background", "Flatten the Background",
+           24}}) {
       Studio studio;
       studio.drop({saved(studio, "image.png", image)});
       studio.invoke("recipe-otsu-objects");
-      auto& notice = studio.find<ui::Banner>("notice");
-      VERIFY_CONTAINS(notice.text(), words);
+      VERIFY_CONTAINS(studio.find<ui::Banner>("notice").text(), words);
       studio.clickButton(fix);
-      QVERIFY2(!notice.isVisible() || !notice.text().contains("background"),
-               qPrintable(notice.text()));
+      const auto& found = studio.session().census()->table.inPixels;
+      QCOMPARE(std::ranges::count_if(
+                   found, [](const Measures& each) { return each.area > 100 && each.area < 3600; }),
+               objects);
+      QVERIFY(std::ranges::none_of(found, [](const Measures& each) { return each.area >= 3600; }));
     }
   }
 

@@ -126,6 +126,12 @@ HistogramSubject HistogramSubject::of(const Recipe& recipe, const Port& selected
     if (reader.inputs.front() == selected && (role == Role::Threshold || role == Role::Edges))
       return {role, selected, reader.id};
   }
+  // A mask's own histogram says nothing, unlike that of the threshold behind it.
+  if (const Kind kind = recipe.kindOf(selected);
+      stage != nullptr && (kind == Kind::Mask || kind == Kind::Labels || kind == Kind::Page)) {
+    const HistogramSubject behind = of(recipe, stage->inputs.front());
+    if (behind.role != Role::Plain) return behind;
+  }
   return {Role::Plain, selected, {}};
 }
 

@@ -204,9 +204,8 @@ void Session::askForCountCurve() {
                    recipe(), *labels, [this](const std::string& stage) { return figuresOf(stage); })
              : std::nullopt;
   const ResultKey key = subject ? keyOf(subject->recipe, subject->labels) : 0;
-  if (countCurve_ && key == countCurveKey_) return;
+  if (std::exchange(countCurveKey_, key) == key) return;
   countCurve_.reset();
-  countCurveKey_ = key;
   Q_EMIT countCurveChanged();
   if (!subject) return;
   ask(
@@ -217,10 +216,11 @@ void Session::askForCountCurve() {
       },
       [this, key](const std::optional<CountCurve>& curve) {
         if (key != countCurveKey_) return;
-        // It gave way to other work, and starts again once that pauses.
-        if (!curve) return pause_.start();
         countCurve_ = curve;
-        Q_EMIT countCurveChanged();
+        if (curve) return Q_EMIT countCurveChanged();
+        // It gave way to other work. While edits are arriving, the next survey asks again.
+        countCurveKey_.reset();
+        if (!pause_.isActive()) askForCountCurve();
       });
 }
 
@@ -250,6 +250,7 @@ void Session::startOver() {
   inspected_.reset();
   figures_.clear();
   countCurve_.reset();
+  countCurveKey_.reset();
   takeCensus(nullptr);
   askForShowing();
   askForInspection();

@@ -104,7 +104,8 @@ class Session : public QObject {
   std::optional<Inspection> inspection_;
   std::shared_ptr<const Census> census_;
   std::optional<CountCurve> countCurve_;
-  ResultKey countCurveKey_ = 0;
+  /// Of the curve that is there or under way.
+  std::optional<ResultKey> countCurveKey_;
   std::map<std::string, std::vector<Figure>> figures_;
   Marks marks_;
   Size markedSize_;
