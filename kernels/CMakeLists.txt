@@ -19,6 +19,10 @@ add_library(limen_kernels SHARED
 target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(limen_kernels PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 
+# Merging two passes over a block keeps GCC from vectorising either.
+target_compile_options(limen_kernels PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=unroll-jam-max-unroll=1>")
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The least that the loops need. A build for SSE4 too would add time and little else.
   target_compile_options(limen_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-mssse3;-mpopcnt>")

@@ -97,8 +97,11 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
 Histogram Backend::histogram(const ImageView& gray) {
   const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
   countLevels(gray, counted.get());
-  return {Binning(gray.type, read(&counted->range, 1)[0]),
-          read(counted->counts, binCountOf(gray.type))};
+  const auto onHost =
+      std::static_pointer_cast<LevelCounts>(reports_->take(LevelCounts::bytesFor(gray.type)));
+  copy(onHost.get(), counted.get(), LevelCounts::bytesFor(gray.type));
+  return {Binning(gray.type, onHost->range),
+          {onHost->counts, onHost->counts + binCountOf(gray.type)}};
 }
 
 Magnitudes Backend::allocateMagnitudes(Size size, PixelType source, Sobel sobel) {

@@ -43,16 +43,17 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
     const std::size_t pixels = mask.bytes();
     if (pixels > INT32_MAX) throw std::length_error("only images below 2 gigapixels can be split");
     const Image heights = distance(mask);
-    const auto parents = backend.template take<std::uint32_t>(pixels);
+    const Image parents = backend.allocate(mask.size(), PixelType::I32);
     const auto offers = backend.template take<std::uint64_t>(pixels);
     const auto contacts = backend.template take<std::uint32_t>(pixels);
     const auto counts =
         backend.template takeZeroed<loops::Basins::Counts>(sizeof(loops::Basins::Counts));
-    const loops::Basins basins{heights,        parents.get(), offers.get(),
-                               contacts.get(), counts.get(),  share};
-    context.forEach(mask.size(), loops::Climb{basins});
-    context.forEach(mask.size(), loops::PointAtPeaks{basins});
-    context.forEach(mask.size(), loops::ListContacts{basins});
+    const loops::Basins basins{heights, parents, offers.get(), contacts.get(), counts.get(), share};
+    constexpr int kN = kBlock / 4;
+    const Size blocks = loops::blocksOf<kN>(mask.size());
+    context.forEach(blocks, loops::Climb<kN>{basins});
+    context.forEach(blocks, loops::PointAtPeaks<kN>{basins});
+    context.forEach(blocks, loops::ListContacts<kN>{basins});
     Image out = backend.mask(mask, 0, Foreground::Bright);
 
     const std::uint32_t touching = backend.read(counts.get(), 1)[0].contacts;

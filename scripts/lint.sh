@@ -15,6 +15,7 @@ build/lint/bin/mypy --strict --untyped-calls-exclude skimage --cache-dir build/l
 # Files that are compiled in groups are checked in the same groups.
 sed -n 's/^ *"file": "\(.*\.\(cpp\|cxx\)\)".*/\1/p' build/compile_commands.json |
   grep -v '/mocs_compilation\|/qrc_' | sort -ur |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --config-file=.clang-tidy --quiet 2>&1 |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --config-file=.clang-tidy --quiet \
+    --extra-arg=-Wno-unused-command-line-argument 2>&1 |
   sed '/ warnings\? generated\.$/d'
 echo "The linters found nothing."

@@ -36,8 +36,10 @@ class RobustFit {
     constexpr int kRounds = 5;
     for (std::size_t i = 0; i < kept_.size(); ++i)
       kept_[i] = std::isfinite(samples.values[i]) ? 1 : 0;
-    for (int column = 0; column < samples.grid.size.width; ++column)
-      columnPowers_.push_back(powersOf(Surface::placeOf(samples.xOf(column), fit_.surface.stepX)));
+    for (int column = 0; column < samples.grid.size.width; ++column) {
+      columns_.push_back(samples.xOf(column));
+      columnPowers_.push_back(powersOf(Surface::placeOf(columns_.back(), fit_.surface.stepX)));
+    }
     for (int degree = 1; degree <= kDegree; ++degree) {
       for (int round = 0; round < kRounds; ++round) {
         fitKept(degree);
@@ -103,29 +105,38 @@ class RobustFit {
 
   /// The noise is measured on the side that has no objects.
   void reject(double objectSide, double deviations) {
-    std::vector<double> heights(kept_.size());
-    std::vector<double> depths;
-    for (int row = 0, sample = 0; row < samples_.grid.size.height; ++row) {
-      for (int column = 0; column < samples_.grid.size.width; ++column, ++sample) {
-        fit_.at.values[sample] = fit_.surface.at(samples_.xOf(column), samples_.yOf(row));
-        heights[sample] = objectSide * (samples_.values[sample] - fit_.at.values[sample]);
-        if (heights[sample] <= 0) depths.push_back(-heights[sample]);
-      }
+    const Surface surface = fit_.surface;
+    double* fitted = fit_.at.values.data();
+    for (int row = 0; row < samples_.grid.size.height; ++row) {
+      const int y = samples_.yOf(row);
+      for (const int x : columns_) *fitted++ = surface.at(x, y);
     }
+    std::vector<double> heights(kept_.size());
+    std::vector<double> depths(kept_.size());
+    std::size_t sunken = 0;
+    for (std::size_t i = 0; i < kept_.size(); ++i) {
+      heights[i] = objectSide * (samples_.values[i] - fit_.at.values[i]);
+      depths[sunken] = -heights[i];
+      sunken += heights[i] <= 0 ? 1 : 0;
+    }
+    depths.resize(sunken);
     constexpr double kDeviationsPerMedian = 1.48;
     fit_.noise =
         std::max(kDeviationsPerMedian * medianOf(std::move(depths)), samples_.resolution / 2);
-    fit_.share = 0;
+    const double noise = fit_.noise;
+    double near = 0;
     for (std::size_t i = 0; i < kept_.size(); ++i) {
-      kept_[i] = heights[i] <= deviations * fit_.noise && heights[i] >= -4 * fit_.noise ? 1 : 0;
-      fit_.share +=
-          std::abs(heights[i]) <= 2 * fit_.noise ? 1 / static_cast<double>(kept_.size()) : 0;
+      kept_[i] = static_cast<int>(heights[i] <= deviations * noise) &
+                 static_cast<int>(heights[i] >= -4 * noise);
+      near += static_cast<int>(std::abs(heights[i]) <= 2 * noise);
     }
+    fit_.share = near / static_cast<double>(kept_.size());
   }
 
   const Samples& samples_;
   BackgroundFit fit_;
   std::vector<double> kept_;
+  std::vector<int> columns_;
   std::vector<Powers> columnPowers_;
 };
 

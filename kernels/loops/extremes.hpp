@@ -42,8 +42,9 @@ LIMEN_HD void raise(Block<T, N>& to, const Block<T, N>& held, const Block<T, N>&
       [&](int i) { return packedMax<T>(first[i], second[i] ^ packed(flip)) ^ packed(flipBack); });
 #else
   to.fill([&](int i) {
+    const T known = held[i];
     const T value = other[i] ^ flip;
-    return static_cast<T>((held[i] < value ? value : held[i]) ^ flipBack);
+    return static_cast<T>((known < value ? value : known) ^ flipBack);
   });
 #endif
 }

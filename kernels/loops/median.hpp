@@ -4,6 +4,7 @@
 
 #include "kernels/filters.hpp"
 #include "kernels/loops/blocks.hpp"
+#include "kernels/loops/window_rows.hpp"
 
 // The median of a square window, for unsigned pixels.
 
@@ -53,27 +54,6 @@ LIMEN_HD void sortValues(T* values) {
   sortSteps<Count>(values, std::make_integer_sequence<int, kNetwork<Count>.size>());
 }
 
-/// The rows of the windows around a block. At the image's sides they are copies.
-template <class T, int N, int MostRadius>
-struct WindowRows {
-  const T* rows[2 * MostRadius + 1];
-
-  using Copies = T[2 * MostRadius + 1][N + 2 * MostRadius];
-
-  LIMEN_HD WindowRows(const ImageView& image, int block, int y, int radius, Copies& copies) {
-    const int left = block * N - radius;
-    const bool inside = left >= 0 && left + N + 2 * radius <= image.width;
-    LIMEN_FLAT
-    for (int row = 0; row <= 2 * MostRadius; ++row) {
-      const T* pixels = image.row<T>(replicate(y + row - radius, image.height));
-      rows[row] = inside ? pixels + left : copies[row];
-      if (inside || row > 2 * radius) continue;
-      for (int i = 0; i < N + 2 * radius; ++i)
-        copies[row][i] = pixels[replicate(left + i, image.width)];
-    }
-  }
-};
-
 /// With a 3x3 window's columns sorted, only one value of each row can be the median.
 template <class T>
 LIMEN_HD T medianOfNine(T* columns) {
@@ -100,7 +80,7 @@ struct SmallMedian {
     blockAt<T, N>(out, block, y).fill([&](int x) {
       T values[kSide * kSide];
       LIMEN_FLAT
-      for (int i = 0; i < kSide * kSide; ++i) values[i] = window.rows[i % kSide][x + i / kSide];
+      for (int i = 0; i < kSide * kSide; ++i) values[i] = window[i % kSide][x + i / kSide];
       if constexpr (Radius == 1) return medianOfNine(values);
       sortValues<kSide * kSide>(values);
       return values[kSide * kSide / 2];
@@ -123,12 +103,20 @@ struct LargeMedian {
     for (T bit = T{1} << (8 * sizeof(T) - 1); bit != 0; bit >>= 1) {
       Block<T, N> below;
       below.fill([](int /*i*/) { return T{}; });
+      const auto isBelow = [&](const T* from, int i) {
+        return static_cast<T>(from[i] < static_cast<T>(median[i] | bit));
+      };
+      // Two counts, which need not wait for each other.
+      Block<T, N> others = below;
       for (int row = 0; row < side; ++row) {
-        for (const T* from = window.rows[row]; from < window.rows[row] + side; ++from)
-          below.fill([&](int i) {
-            return static_cast<T>(below[i] + (from[i] < static_cast<T>(median[i] | bit)));
-          });
+        const T* from = window[row];
+        for (int pair = 0; pair < radius; ++pair, from += 2) {
+          below.fill([&](int i) { return static_cast<T>(below[i] + isBelow(from, i)); });
+          others.fill([&](int i) { return static_cast<T>(others[i] + isBelow(from + 1, i)); });
+        }
+        below.fill([&](int i) { return static_cast<T>(below[i] + isBelow(from, i)); });
       }
+      below.fill([&](int i) { return static_cast<T>(below[i] + others[i]); });
       const auto half = static_cast<T>(side * side / 2);
       median.fill(
           [&](int i) { return static_cast<T>(below[i] <= half ? median[i] | bit : median[i]); });

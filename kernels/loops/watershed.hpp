@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/loops/atomics.hpp"
-#include "kernels/loops/blocks.hpp"
+#include "kernels/loops/window_rows.hpp"
 
 // A watershed of the distance map. Every pixel climbs to a peak, and basins then merge, round by
 // round, wherever the pass between them is nearly as high as the lower peak. Ties go by position,
@@ -13,13 +13,16 @@ struct Basins {
   /// Outlines follow the grid, which alone makes a distance waver by half a pixel's diagonal.
   static constexpr float kLeastDepth = 0.71F;
 
+  /// The parent of the background.
+  static constexpr std::uint32_t kNone = ~0U;
+
   struct Counts {
     std::uint32_t contacts;
     std::uint32_t merged;
   };
 
   ImageView heights;
-  std::uint32_t* parents;
+  ImageView parents;
   std::uint64_t* offers;  ///< For each peak, its highest pass, and in the low half the peak beyond.
   std::uint32_t* contacts;  ///< Pixels beside another basin.
   Counts* counts;
@@ -33,73 +36,128 @@ struct Basins {
     return heightOf(a) > heightOf(b) || (heightOf(a) == heightOf(b) && a < b);
   }
 
+  LIMEN_HD std::uint32_t& parentOf(std::uint32_t pixel) const {
+    return parents.row<std::uint32_t>(0)[pixel];
+  }
+
   /// Shortens the way as it goes.
   LIMEN_HD std::uint32_t peakOf(std::uint32_t pixel) const {
-    std::uint32_t parent = sharedRead(parents[pixel]);
-    for (std::uint32_t next = 0; (next = sharedRead(parents[parent])) != parent; parent = next) {
-      sharedWrite(parents[pixel], next);
+    std::uint32_t parent = sharedRead(parentOf(pixel));
+    for (std::uint32_t next = 0; (next = sharedRead(parentOf(parent))) != parent; parent = next) {
+      sharedWrite(parentOf(pixel), next);
       pixel = parent;
     }
     return parent;
-  }
-
-  /// Calls `visit(neighbour, diagonal)` for those that are in the mask.
-  template <class Visit>
-  LIMEN_HD void forNeighbours(int x, int y, Visit visit) const {
-    LIMEN_FLAT
-    for (int i = 0; i < 9; ++i) {
-      const int nearX = x + i % 3 - 1;
-      const int nearY = y + i / 3 - 1;
-      if (i != 4 && nearX >= 0 && nearX < heights.width && nearY >= 0 && nearY < heights.height &&
-          heightOf(indexOf(nearX, nearY)) > 0)
-        visit(indexOf(nearX, nearY), i % 2 == 0);
-    }
   }
 
   /// Calls `visit(neighbour, own peak, its peak)` for the neighbours in other basins.
   template <class Visit>
   LIMEN_HD void forRivals(std::uint32_t pixel, Visit visit) const {
     const std::uint32_t own = peakOf(pixel);
-    forNeighbours(static_cast<int>(pixel % heights.paddedWidth()),
-                  static_cast<int>(pixel / heights.paddedWidth()),
-                  [&](std::uint32_t near, bool /*diagonal*/) {
-                    if (sharedRead(parents[near]) == own) return;
-                    if (const std::uint32_t other = peakOf(near); other != own)
-                      visit(near, own, other);
-                  });
+    const auto x = static_cast<int>(pixel % heights.paddedWidth());
+    const auto y = static_cast<int>(pixel / heights.paddedWidth());
+    LIMEN_FLAT
+    for (int i = 0; i < 9; ++i) {
+      if (i == 4) continue;
+      const std::uint32_t near = indexOf(replicate(x + i % 3 - 1, heights.width),
+                                         replicate(y + i / 3 - 1, heights.height));
+      const std::uint32_t parent = sharedRead(parentOf(near));
+      if (parent == own || parent == kNone) continue;
+      if (const std::uint32_t other = peakOf(near); other != own) visit(near, own, other);
+    }
+  }
+
+  template <int N>
+  LIMEN_HD bool isEmpty(int block, int y) const {
+    Loaded<std::uint32_t, N> bits = blockAt<std::uint32_t, N>(heights, block, y);
+    std::uint32_t any = 0;
+    LIMEN_LANES
+    for (int i = 0; i < N; ++i) any |= bits[i];
+    return any == 0;
   }
 };
 
+template <int N>
 struct Climb : Basins {
-  LIMEN_HD void operator()(int x, int y) const {
-    const std::uint32_t pixel = indexOf(x, y);
-    const float height = heightOf(pixel);
-    if (height == 0) return;
-    std::uint32_t parent = pixel;
-    float steepest = -1;
-    forNeighbours(x, y, [&](std::uint32_t near, bool diagonal) {
-      const float slope = (heightOf(near) - height) * (diagonal ? 0.70710678F : 1);
-      const bool better = slope > steepest && (slope > 0 || (slope == 0 && near < pixel));
-      parent = better ? near : parent;
-      steepest = better ? slope : steepest;
+  LIMEN_HD void operator()(int block, int y) const {
+    auto& out = blockAt<std::uint32_t, N>(parents, block, y);
+    if (isEmpty<N>(block, y)) return out.fill([](int /*i*/) { return kNone; });
+    typename WindowRows<float, N, 1>::Copies copies;
+    const WindowRows<float, N, 1> window(heights, block, y, 1, copies);
+    const int pitch = heights.paddedWidth();
+    const int width = heights.width;
+    const std::uint32_t first = indexOf(block * N, y);
+    // What lies outside the image is given the background's height.
+    const float rows[]{static_cast<float>(y > 0), 1, static_cast<float>(y + 1 < heights.height)};
+    out.fill([&](int lane) {
+      const int x = block * N + lane;
+      const float columns[]{static_cast<float>(std::min(x, 1)), 1,
+                            static_cast<float>(std::min(width - 1 - x, 1))};
+      const float height = window[1][lane + 1];
+      // Slopes upward sort as their bits do, and with integers a CPU needs no branches.
+      std::int32_t slopes[9];
+      std::int32_t steepest = 0;
+      LIMEN_FLAT
+      for (int i = 0; i < 9; ++i) {
+        const float near = window[i / 3][lane + i % 3] * rows[i / 3] * columns[i % 3];
+        slopes[i] = bitCast<std::int32_t>((near - height) * (i % 2 == 0 ? 0.70710678F : 1));
+        steepest = std::max(steepest, slopes[i]);
+      }
+      // Of equal ways the first is taken, and the pixel itself is a level one.
+      int way = pitch + 1;
+      LIMEN_FLAT
+      for (int i = 0; i < 9; ++i) {
+        const int offset = (i / 3 - 1) * pitch + i % 3 - 1;
+        way = std::min(way, offset + static_cast<int>(slopes[i] != steepest) * 4 * pitch);
+      }
+      const int isOutside = static_cast<int>(height == 0) | static_cast<int>(x >= width);
+      return (first + lane + way) | isOutside * kNone;
     });
-    parents[pixel] = parent;
-    if (parent == pixel) offers[pixel] = 0;
   }
 };
 
+template <int N>
 struct PointAtPeaks : Basins {
-  LIMEN_HD void operator()(int x, int y) const {
-    if (heightOf(indexOf(x, y)) > 0) sharedWrite(parents[indexOf(x, y)], peakOf(indexOf(x, y)));
+  LIMEN_HD void operator()(int block, int y) const {
+    if (isEmpty<N>(block, y)) return;
+    const std::uint32_t first = indexOf(block * N, y);
+    for (std::uint32_t pixel = first; pixel < first + N; ++pixel) {
+      const std::uint32_t parent = sharedRead(parentOf(pixel));
+      if (parent == pixel) offers[pixel] = 0;
+      if (parent != kNone) sharedWrite(parentOf(pixel), peakOf(pixel));
+    }
   }
 };
 
+/// A pixel whose way was shortened by another thread may be listed needlessly, which does no harm.
+template <int N>
 struct ListContacts : Basins {
-  LIMEN_HD void operator()(int x, int y) const {
-    if (heightOf(indexOf(x, y)) == 0) return;
-    bool touches = false;
-    forRivals(indexOf(x, y), [&](auto... /*rival*/) { touches = true; });
-    if (touches) contacts[sharedAdd(counts->contacts, 1)] = indexOf(x, y);
+  LIMEN_HD void operator()(int block, int y) const {
+    if (isEmpty<N>(block, y)) return;
+    typename WindowRows<std::uint32_t, N, 1>::Copies copies;
+    const WindowRows<std::uint32_t, N, 1> window(parents, block, y, 1, copies);
+    const int inside = heights.width - block * N;
+    Block<std::uint32_t, N> touches;
+    touches.fill([&](int lane) {
+      const std::uint32_t own = window[1][lane + 1];
+      std::uint32_t rivals = 0;
+      LIMEN_FLAT
+      for (int i = 0; i < 9; ++i) {
+        const std::uint32_t near = window[i / 3][lane + i % 3];
+        rivals |= near == kNone ? 0 : near ^ own;
+      }
+      return static_cast<std::uint32_t>(rivals != 0) & static_cast<std::uint32_t>(own != kNone) &
+             static_cast<std::uint32_t>(lane < inside);
+    });
+    std::uint32_t count = 0;
+    LIMEN_LANES
+    for (int lane = 0; lane < N; ++lane) count += touches[lane];
+    if (count == 0) return;
+    std::uint32_t next = sharedAdd(counts->contacts, count);
+    LIMEN_UNROLL
+    for (int lane = 0; lane < N; ++lane) {
+      if (touches[lane] != 0) contacts[next++] = indexOf(block * N + lane, y);
+    }
   }
 };
 
@@ -125,7 +183,7 @@ struct TakeOffers : Basins {
   LIMEN_HD void operator()(int contact, int /*unused*/) const {
     const std::uint64_t offer = offers[peaks[contact]];
     if (offer == 0) return;
-    sharedWrite(parents[peaks[contact]], static_cast<std::uint32_t>(offer));
+    sharedWrite(parentOf(peaks[contact]), static_cast<std::uint32_t>(offer));
     sharedWrite(counts->merged, round);
   }
 };

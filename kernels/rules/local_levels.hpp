@@ -30,17 +30,18 @@ struct LocalRule {
     const auto total = static_cast<double>(static_cast<std::make_signed_t<Sum>>(sum));
     const auto above =
         static_cast<float>(static_cast<std::make_signed_t<Sum>>(Sum(value) * area - sum));
-    const float light =
-        bright ? top * count - static_cast<float>(total) : static_cast<float>(total);
+    const auto turned = static_cast<float>(bright);
+    const float sign = 2 * turned - 1;
+    const float light = turned * top * count - sign * static_cast<float>(total);
     float limit = -meanShare * light - offset * count;
     if constexpr (Squares) {
       const auto variance = static_cast<float>(
           static_cast<double>(static_cast<std::make_signed_t<Sum>>(squares)) * area -
           total * total);
-      limit +=
-          (deviations + deviationsPerMean / count * light) * std::sqrt(variance > 0 ? variance : 0);
+      limit += (deviations + deviationsPerMean / count * light) * std::sqrt(std::abs(variance));
     }
-    return (bright ? -above : above) <= limit && value >= least;
+    // Written without branches, which would keep a CPU from using its vectors.
+    return (static_cast<int>(-sign * above <= limit) & static_cast<int>(value >= least)) != 0;
   }
 };
 

@@ -151,7 +151,8 @@ class Npp : public Peer {
     if (task.call == "threshold") return otsu();
     // NPP has no more than the first step of these.
     if (task.call == "fill" || task.call == "small" || task.call == "border") return labels();
-    if (task.call == "median") return median(window, middle);
+    // At 4K, NPP's median of 15x15 faults.
+    if (task.call == "median" && task.window < 15) return median(window, middle);
     if (task.call == "distance") return distance();
     const std::map<std::string, std::function<NppStatus(Npp8u*)>> calls{
         {"invert",

@@ -28,7 +28,6 @@ def stage(task: dict[str, Any]) -> Run | None:
     distances = np.empty(size, np.float32)
     square = np.ones((window, window), np.uint8)
     clahe = cv2.createCLAHE(2, (8, 8))
-    sauvola = cv2.ximgproc.BINARIZATION_SAUVOLA
     calls: dict[str, Run] = {
         "crop": lambda image: np.copyto(cropped, image[1:, 1:]),
         "invert": lambda image: cv2.bitwise_not(image, out),
@@ -40,7 +39,7 @@ def stage(task: dict[str, Any]) -> Run | None:
         "flatten": lambda image: cv2.morphologyEx(image, cv2.MORPH_TOPHAT, square, out),
         "median": lambda image: cv2.medianBlur(image, window, out),
         "erode": lambda image: cv2.erode(image, square, out),
-        "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, sauvola),
+        "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, cv2.ximgproc.BINARIZATION_SAUVOLA),
         "mean": lambda image: cv2.adaptiveThreshold(image, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 5, out),
         "count": count,
     }
@@ -57,7 +56,7 @@ def chain(task: dict[str, Any]) -> Run:
         if task["chain"] == LABELS:
             cv2.connectedComponentsWithStats(image, labels, connectivity=8)
             return
-        if image.shape[2] == 3:
+        if image.ndim == 3:
             cv2.cvtColor(image, cv2.COLOR_RGB2GRAY, gray)
             image = gray
         if task["chain"] == OTSU:
@@ -87,7 +86,7 @@ def main() -> None:
         task = json.loads(line)
         kind = np.dtype(task["type"])
         pixels = sys.stdin.buffer.read(int(np.prod(task["shape"])) * kind.itemsize)
-        image = np.frombuffer(pixels, kind).reshape(task["shape"])
+        image = np.frombuffer(pixels, kind).reshape(task["shape"]).squeeze()
         copies = [image.copy() for _ in range(task["copies"])]
         run = stage(task) if task["chain"] == STAGE else chain(task)
         print("scikit-image" if run is count else opencv)
