@@ -44,6 +44,7 @@ add_library(limen_core SHARED
   files/scientific_tiff.cpp
   files/tiff_description.cpp
   files/tiff_handle.cpp
+  files/tiff_layout.cpp
   files/vips.cpp
   files/whole_file.cpp
   files/write_image.cpp

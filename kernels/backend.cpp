@@ -16,6 +16,12 @@ PixelType sourceTypeOf(const Ridges& ridges) {
   return chain != nullptr ? chain->source.type : std::get<Magnitudes>(ridges).source;
 }
 
+void Backend::expectManySizes() {
+  constexpr std::size_t kMostWaste = std::size_t{16} << 20;
+  pool_->allowWaste(kMostWaste);
+  reports_->allowWaste(kMostWaste);
+}
+
 Image Backend::allocate(Size size, PixelType type, int channels) {
   return Image::allocate(*pool_, memory_, size, type, channels);
 }

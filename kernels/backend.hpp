@@ -104,6 +104,9 @@ class Backend {
 
   Memory memory() const { return memory_; }
   MemoryUse memoryUse() const { return pool_->use(); }
+  /// Lets images of unlike sizes share memory, whose first touch is slow. It does not suit a cache,
+  /// which would hold more than it counts.
+  void expectManySizes();
   Image allocate(Size size, PixelType type, int channels = 1);
   /// Recycled host memory. For a GPU it is pinned, unless it is large, so that copies are quick.
   Image allocateOnHost(Size size, PixelType type, int channels);

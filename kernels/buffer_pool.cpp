@@ -49,6 +49,11 @@ Buffer BufferPool::take(std::size_t bytes) {
           }};
 }
 
+void BufferPool::allowWaste(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  mostWaste_ = bytes;
+}
+
 MemoryUse BufferPool::use() const {
   const std::lock_guard lock(mutex_);
   return use_;
@@ -57,9 +62,11 @@ MemoryUse BufferPool::use() const {
 BufferPool::Block BufferPool::obtain(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   Block block{nullptr, bytes};
-  const auto match = std::find_if(idle_.begin(), idle_.end(),
-                                  [bytes](const Block& idle) { return idle.bytes == bytes; });
-  if (match != idle_.end()) {
+  const auto waste = [bytes](const Block& idle) {
+    return idle.bytes < bytes ? SIZE_MAX : idle.bytes - bytes;
+  };
+  const auto match = std::ranges::min_element(idle_, {}, waste);
+  if (match != idle_.end() && waste(*match) <= std::min(3 * bytes, mostWaste_)) {
     block = *match;
     idle_.erase(match);
   } else {
@@ -73,7 +80,7 @@ BufferPool::Block BufferPool::obtain(std::size_t bytes) {
     use_.heldBytes += bytes;
     ++use_.allocations;
   }
-  use_.liveBytes += bytes;
+  use_.liveBytes += block.bytes;
   mostLive_ = std::max(mostLive_, use_.liveBytes);
   return block;
 }

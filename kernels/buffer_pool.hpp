@@ -33,6 +33,8 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   /// Throws std::bad_alloc if memory has run out even after the idle blocks were released.
   Buffer take(std::size_t bytes);
   MemoryUse use() const;
+  /// Lets `take` reuse a block that is up to this much too large.
+  void allowWaste(std::size_t bytes);
 
  private:
   struct Block {
@@ -49,6 +51,7 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   std::list<Block> idle_;  // Most recently returned first.
   MemoryUse use_;
   std::size_t mostLive_ = 0;
+  std::size_t mostWaste_ = 0;
 };
 
 }  // namespace limen

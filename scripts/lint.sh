@@ -5,7 +5,7 @@ cd "$(dirname "$(readlink -f "$0")")/.."
 source scripts/packages.sh
 
 git ls-files -z '*.cpp' '*.hpp' '*.inl' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
-shellcheck -x run .ci/run scripts/*.sh
+shellcheck -x run .ci/run scripts/*.sh examples/*.sbatch
 
 python_with build/lint ruff mypy scipy-stubs "${PEER_PACKAGES[@]}"
 build/lint/bin/ruff check --no-cache scripts tests

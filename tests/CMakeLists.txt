@@ -1,6 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
+find_package(TIFF REQUIRED)
 
 # Module by module: OpenCV's own package would bring in all of it.
 find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
@@ -35,8 +36,9 @@ limen_test_program(limen-tests
   SOURCES support/main.cpp
   SUITES kernels/edges kernels/filters kernels/labels kernels/shapes kernels/thresholds
          core/agreement core/answers core/engine core/files core/gpu_limits core/levels
-         core/objects core/recipe core/view
+         core/objects core/recipe core/tiff_forms core/view
          app/command_line app/folders)
+target_link_libraries(limen-tests PRIVATE TIFF::TIFF)
 add_dependencies(limen-tests limen limen-studio)
 set_tests_properties(gpu_limits PROPERTIES RUN_SERIAL ON)
 

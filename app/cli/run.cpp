@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <malloc.h>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -28,6 +29,13 @@ void catchInterrupts() {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   // Past a limit on the size of files, a write should fail as it does on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+/// Decoders free their buffers after each file, and fresh memory is slow to touch.
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
 }
 
 Json jsonOfPage(const PageOutcome& outcome, const std::filesystem::path& folder) {
@@ -114,6 +122,7 @@ ExitStatus conclude(const BatchSummary& summary, const std::string& whatWasDone)
 
 ExitStatus run(const BatchJob& job, bool json) {
   catchInterrupts();
+  keepFreedMemory();
   ProgressBar bar;
   const auto report = [&](const PageOutcome& outcome, Progress progress) {
     bar.clear();

@@ -64,6 +64,8 @@ void PageRunner::run(PageTask& task) {
                        ? *engine_
                        : engine_.emplace(choice_.makeEngine(gpu));
 
+  engine.backend().expectManySizes();
+
   std::optional<PixelBudget::Claim> claim;
   const Page page =
       opened_->read(task.outcome.page - 1, [&](Size size, PixelType type, int channels) {

@@ -10,8 +10,8 @@ VImage bands(const VImage& picture, int first, int count) {
 }
 
 double whiteOf(const VImage& picture) {
-  if (picture.format() == VIPS_FORMAT_UCHAR) return 255;
-  return picture.format() == VIPS_FORMAT_USHORT ? 65535 : 1;
+  return vips_band_format_isint(picture.format()) != 0 ? vips_image_get_format_max(picture.format())
+                                                       : 1;
 }
 
 VImage roundedLike(const VImage& values, const VImage& original) {
@@ -39,6 +39,7 @@ VImage asViewed(VImage picture) {
       picture.interpretation() == VIPS_INTERPRETATION_LABS) {
     picture = picture.colourspace(VIPS_INTERPRETATION_sRGB);
   }
+  const double white = whiteOf(picture);
   if (picture.format() != VIPS_FORMAT_UCHAR && picture.format() != VIPS_FORMAT_USHORT &&
       picture.format() != VIPS_FORMAT_FLOAT) {
     picture = picture.cast(VIPS_FORMAT_FLOAT);
@@ -48,7 +49,6 @@ VImage asViewed(VImage picture) {
 
   const int colours = picture.bands() < 3 ? 1 : 3;
   if (picture.bands() == colours) return picture;
-  const double white = whiteOf(picture);
   const VImage opacity = picture[colours] / white;
   return roundedLike(bands(picture, 0, colours) * opacity + (1 - opacity) * white, picture);
 }

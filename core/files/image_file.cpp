@@ -161,7 +161,8 @@ class ImageFile::Decoder {
     VImage picture =
         page.raw ? tiff.readSamples(index, headerOnly) : loadForTurning(page.directory);
     if (const int unused = page.channels - page.usedChannels; unused > 0) {
-      picture = picture.extract_band(0, VImage::option()->set("n", picture.bands() - unused));
+      if (!page.raw)
+        picture = picture.extract_band(0, VImage::option()->set("n", picture.bands() - unused));
       info.notices.push_back(fmt::format(
           "The last {} of the file's {} channels are neither colour nor alpha, and are not used.",
           unused, page.channels));

@@ -14,9 +14,9 @@
 
 namespace limen {
 
-/// What libvips misses in a TIFF: which directories are pages, packed, float64 and old JPEG
-/// samples, ImageJ's conventions, and which extra channels are alpha. Throws FileError with a bare
-/// cause.
+/// What libvips misses in a TIFF: which directories are pages, packed, planar, half, double and old
+/// JPEG samples, ImageJ's conventions, and which extra channels are alpha. Throws FileError with a
+/// bare cause.
 class ScientificTiff {
  public:
   struct Page {
