@@ -21,6 +21,7 @@ include(cmake/Cuda.cmake)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 
+include(cmake/OpenCV.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGLWidgets Svg Widgets)

@@ -11,6 +11,15 @@ endmacro()
 include(${recipe_folder}/recipes.cmake)
 file(CONFIGURE OUTPUT builtin_recipes.inc CONTENT "@builtin_recipes@" @ONLY)
 
+set(programs ${PROJECT_SOURCE_DIR}/resources/export)
+file(READ ${programs}/program.py python_program)
+file(READ ${programs}/program.cpp cpp_program)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${programs}/program.py ${programs}/program.cpp)
+file(CONFIGURE OUTPUT export_programs.inc @ONLY CONTENT [[
+constexpr std::string_view kPythonProgram = R"code(@python_program@)code";
+constexpr std::string_view kCppProgram = R"code(@cpp_program@)code";
+]])
+
 add_library(limen_core SHARED
   errors.cpp
   analysis/background.cpp
@@ -33,6 +42,13 @@ add_library(limen_core SHARED
   engine/fusions.cpp
   engine/planner.cpp
   engine/result_cache.cpp
+  explain/accounts.cpp
+  explain/edge_map.cpp
+  explain/explanation.cpp
+  explain/flood.cpp
+  explain/race.cpp
+  export/opencv_calls.cpp
+  export/program.cpp
   files/as_viewed.cpp
   files/atomic_file.cpp
   files/calibration.cpp
@@ -47,9 +63,12 @@ add_library(limen_core SHARED
   files/tiff_layout.cpp
   files/vips.cpp
   files/whole_file.cpp
+  files/write_gif.cpp
   files/write_image.cpp
   files/write_png.cpp
   files/write_tiff.cpp
+  lessons/lesson.cpp
+  lessons/pattern.cpp
   objects/matching.cpp
   objects/measures.cpp
   objects/object_runs.cpp
@@ -58,6 +77,7 @@ add_library(limen_core SHARED
   objects/selection.cpp
   recipe/builtin.cpp
   recipe/editing.cpp
+  recipe/json_text.cpp
   recipe/recipe.cpp
   recipe/recipe_json.cpp
   stage/parameter.cpp
@@ -71,3 +91,12 @@ target_link_libraries(limen_core
   PUBLIC limen_kernels fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs)
 set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+
+# The library that other programs link. Its headers are all that is promised to them.
+add_library(limen_api SHARED api/pipeline.cpp)
+add_library(Limen::core ALIAS limen_api)
+target_sources(limen_api PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/limen/limen.hpp api/limen/opencv.hpp)
+target_compile_features(limen_api PUBLIC cxx_std_17)
+target_link_libraries(limen_api PRIVATE $<BUILD_INTERFACE:limen_core>)
+set_target_properties(limen_api PROPERTIES
+  OUTPUT_NAME limen EXPORT_NAME core VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

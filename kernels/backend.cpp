@@ -1,4 +1,5 @@
 #include "kernels/backend.hpp"
+#include <utility>
 
 namespace limen {
 
@@ -26,6 +27,10 @@ Image Backend::allocate(Size size, PixelType type, int channels) {
   return Image::allocate(*pool_, memory_, size, type, channels);
 }
 
+Image Backend::allocateMask(Size size) {
+  return offered_.size() == size ? std::exchange(offered_, {}) : allocate(size, PixelType::U8);
+}
+
 Image Backend::allocateOnHost(Size size, PixelType type, int channels) {
   constexpr std::int64_t kMostPinned = std::int64_t{128} << 20;
   if (size.pixels() * channels * bytesOf(type) > kMostPinned)
@@ -36,14 +41,16 @@ Image Backend::allocateOnHost(Size size, PixelType type, int channels) {
 Image Backend::upload(const Image& image) {
   if (image.memory == memory_) return image;
   Image result = allocate(image.size(), image.type, image.channels);
-  copy(result.data, image.data, image.bytes());
+  result.stride == image.stride ? copy(result.data, image.data, image.bytes())
+                                : copyPixels(result, image);
   return result;
 }
 
 Image Backend::download(const Image& image) {
   if (image.memory == Memory::Host) return image;
   Image result = allocateOnHost(image.size(), image.type, image.channels);
-  copy(result.data, image.data, image.bytes());
+  result.stride == image.stride ? copy(result.data, image.data, image.bytes())
+                                : copyPixels(result, image);
   return result;
 }
 
@@ -89,7 +96,7 @@ Magnitudes Backend::thin(const RidgeChain& chain) {
 
 Edges Backend::edges(Ridges ridges, Thresholds typed) {
   if (auto* chain = std::get_if<RidgeChain>(&ridges)) *chain = runnable(*chain);
-  Edges result{allocate(sizeOf(ridges), PixelType::U8), newReport<EdgeReport>()};
+  Edges result{allocateMask(sizeOf(ridges)), newReport<EdgeReport>()};
   std::shared_ptr<RidgeSurvey> survey;
   if (typed.high < 0) {
     const int bins = RidgeBins::countFor(sourceTypeOf(ridges), sobelOf(ridges).aperture);

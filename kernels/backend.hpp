@@ -75,6 +75,7 @@ struct TileThreshold {
   Image mask;
   Image levels;  ///< One pixel for each tile.
   Report<bool> hasContrast;
+  std::shared_ptr<TileGuide> guides;  ///< For each tile, in the back end's memory.
 };
 
 struct Histogram {
@@ -114,6 +115,10 @@ class Backend {
   Image upload(const Image& image);
   /// The image in host memory; itself if it is there already.
   Image download(const Image& image);
+  /// Between any two memories and strides, leaving the padding alone. Waits for the copy.
+  virtual void copyPixels(const ImageView& to, const ImageView& from) = 0;
+  /// Memory of someone else's, for the next edges or Otsu mask of its size.
+  void offer(Image mask) { offered_ = std::move(mask); }
   std::vector<ObjectStats> download(const Objects& objects);
 
   /// A gray image is returned as it is.
@@ -183,6 +188,7 @@ class Backend {
       : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
 
   BufferPool& pool() { return *pool_; }
+  Image allocateMask(Size size);
 
   template <class T>
   Report<T> newReport() {
@@ -210,6 +216,7 @@ class Backend {
   RidgeChain runnable(const RidgeChain& chain);
 
   Memory memory_;
+  Image offered_;
   std::shared_ptr<BufferPool> pool_;
   std::shared_ptr<BufferPool> reports_;
 };
@@ -227,5 +234,7 @@ std::optional<std::string> whyNoCuda();
 
 /// Throws DeviceError if CUDA cannot be used.
 std::unique_ptr<Backend> makeCudaBackend();
+/// The same, working on the caller's cudaStream_t and not on one of its own.
+std::unique_ptr<Backend> makeCudaBackendOn(void* stream);
 
 }  // namespace limen

@@ -41,6 +41,9 @@ class Filters {
   /// How many of the rising levels a pixel is above, spread from 0 to 255.
   virtual Image classify(const Image& image, std::span<const float> levels) = 0;
 
+  /// Nearly normal, and the same for the same seed and place.
+  virtual Image addNoise(const Image& image, float deviation, std::uint32_t seed) = 0;
+
   virtual Image median(const Image& image, int radius) = 0;
   /// NaN is passed over.
   virtual Image extreme(const Image& image, int radius, Extreme which) = 0;

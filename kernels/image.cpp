@@ -23,15 +23,13 @@ void checkLimits(Size size) {
 
 Image Image::allocate(BufferPool& pool, Memory memory, Size size, PixelType type, int channels) {
   checkLimits(size);
-  // Loads of interleaved channels reach a little past the last block.
-  constexpr std::size_t kOverread = 64;
   Image image;
   static_cast<Size&>(image) = size;
   image.channels = channels;
   image.type = type;
   image.stride = std::int64_t{size.paddedWidth()} * image.pixelBytes();
   image.memory = memory;
-  image.storage = pool.take(image.bytes() + kOverread);
+  image.storage = pool.take(image.bytes());
   image.data = static_cast<std::byte*>(image.storage.get());
   return image;
 }

@@ -121,7 +121,7 @@ class PortableBackend : public Backend {
     const auto columns = take<TileField::Between>(gray.width);
     const TileField field{grid, contrast, foreground, stats.get(), guides.get(), ranges.get()};
     TileThreshold result{allocate(gray.size(), PixelType::U8), allocate(grid.size(), gray.type),
-                         newReport<bool>()};
+                         newReport<bool>(), guides};
 
     measureTiles(gray, grid, stats.get());
     loop_.forEach({grid.rows(), 1}, loops::MeasureTileRows{field});

@@ -64,6 +64,10 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     });
   }
 
+  Image addNoise(const Image& image, float deviation, std::uint32_t seed) override {
+    return sameType(loops::AddNoise{deviation, seed}, image);
+  }
+
   Image median(const Image& image, int radius) override {
     if (radius == 0) return image;
     return onUnsigned(image, ~0U, [&]<class T>(T, const Image& in) {

@@ -76,17 +76,18 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
 
   std::vector<Run> runs(const Image& labels, const Image& values) override {
     const auto counts = backend.template takeZeroed<std::uint32_t>(2 * sizeof(std::uint32_t));
-    const auto pass = [&](std::uint32_t* count, Run* list) {
+    const auto pass = [&](int counter, Run* list) {
       const auto over = [&]<class Label>(Label) {
-        context.forEach(loops::blocksOf<kBlock>(labels.size()),
-                        loops::ListRuns<Label, kBlock>{labels, values, count, list});
+        context.forEach(
+            loops::blocksOf<kBlock>(labels.size()),
+            loops::ListRuns<Label, kBlock>{labels, values, counts.get() + counter, list});
       };
       labels.type == PixelType::I32 ? over(std::int32_t{}) : withPixelType(labels.type, over);
     };
-    pass(counts.get(), nullptr);
+    pass(0, nullptr);
     const std::uint32_t count = backend.read(counts.get(), 1)[0];
     const auto list = backend.template take<Run>(std::bit_ceil(std::size_t{count}));
-    pass(counts.get() + 1, list.get());
+    pass(1, list.get());
     return backend.read(list.get(), count);
   }
 

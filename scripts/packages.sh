@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
   g++ cmake ninja-build ccache pkgconf
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
   libvips-dev libtiff-dev libisal-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-  libopencv-core-dev libopencv-imgproc-dev
+  libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev
 )
 DISPLAY_PACKAGES=(xvfb xauth)
 PEER_PACKAGES=(opencv-contrib-python-headless scikit-image)

@@ -3,14 +3,8 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TIFF REQUIRED)
 
-# Module by module: OpenCV's own package would bring in all of it.
-find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 opencv5 REQUIRED)
-find_library(OpenCV_CORE opencv_core REQUIRED)
-find_library(OpenCV_IMGPROC opencv_imgproc REQUIRED)
-
 add_library(limen_test_images STATIC reference/reference.cpp support/images.cpp)
-target_include_directories(limen_test_images SYSTEM PUBLIC ${OpenCV_INCLUDE_DIR})
-target_link_libraries(limen_test_images PUBLIC limen_core ${OpenCV_CORE} ${OpenCV_IMGPROC})
+target_link_libraries(limen_test_images PUBLIC limen_core OpenCV::core OpenCV::imgproc)
 
 add_library(limen_test_suites STATIC support/suite.cpp)
 target_link_libraries(limen_test_suites PUBLIC limen_test_images Qt6::Test PRIVATE hwy::hwy)
@@ -35,7 +29,7 @@ endfunction()
 limen_test_program(limen-tests
   SOURCES support/main.cpp
   SUITES kernels/edges kernels/filters kernels/labels kernels/shapes kernels/thresholds
-         core/agreement core/answers core/engine core/files core/gpu_limits core/levels
+         core/agreement core/answers core/engine core/explain core/files core/gpu_limits core/levels
          core/objects core/recipe core/tiff_forms core/view
          app/command_line app/folders)
 target_link_libraries(limen-tests PRIVATE TIFF::TIFF)
@@ -48,7 +42,8 @@ target_link_libraries(limen_test_studio PUBLIC limen_test_images limen_ui Qt6::T
 # Xvfb has no NVIDIA OpenGL. To test interop, run limen-studio-tests on a real display.
 limen_test_program(limen-studio-tests
   SOURCES support/studio_main.cpp
-  SUITES ui/comparing ui/counting ui/editing ui/histogram ui/keeping ui/opening
+  SUITES ui/comparing ui/counting ui/editing ui/histogram ui/keeping ui/live
+         ui/opening ui/teaching
   LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24")
 target_link_libraries(limen-studio-tests PRIVATE limen_test_studio)
 add_test(NAME comparing_without_opengl COMMAND limen-studio-tests comparing

@@ -21,6 +21,7 @@ struct Theme {
 /// Marks on images, which have their own colours whatever the theme.
 constexpr QRgb kMarkColour = 0xFFFFA51F;
 constexpr QRgb kBrushColour = 0xFF2F9BFF;
+constexpr QRgb kExplainedColour = 0xFFFF3D8B;
 
 /// From resources/icons, in the theme's text colour.
 QIcon icon(const QString& name);

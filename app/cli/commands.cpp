@@ -9,6 +9,7 @@
 
 #include "app/cli/json_lines.hpp"
 #include "core/errors.hpp"
+#include "core/explain/explanation.hpp"
 #include "core/files/recipe_file.hpp"
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/recipe_json.hpp"
@@ -16,6 +17,10 @@
 
 namespace limen::cli {
 namespace {
+
+Port resultOf(const Recipe& recipe, const std::string& stage) {
+  return stage.empty() ? recipe.firstResult() : recipe.portNamed(stage);
+}
 
 void printInfo(const std::filesystem::path& path, bool json) {
   ImageFile file(path);
@@ -70,6 +75,24 @@ void devices() {
   fmt::print("cpu   {}\n", makeCpuBackend()->description());
   const auto reason = whyNoCuda();
   fmt::print("cuda  {}\n", reason ? "unavailable: " + *reason : makeCudaBackend()->description());
+}
+
+void explain(const Recipe& recipe, const std::string& stage, const std::filesystem::path& image,
+             int page, Point pixel, bool json) {
+  Engine engine(makeCpuBackend(), {.cacheBytes = SIZE_MAX});
+  const Explanation why =
+      Explanation::of(engine, recipe, Source(ImageFile(image).read(page - 1).image),
+                      resultOf(recipe, stage), pixel);
+  fmt::print("{}", json ? why.json() + '\n' : why.text());
+}
+
+void exportProgram(const Recipe& recipe, const std::string& stage, Language language,
+                   const std::filesystem::path& image) {
+  const Port port = resultOf(recipe, stage);
+  RunResult run;
+  if (!image.empty())
+    run = Engine(makeCpuBackend()).run(recipe, Source(ImageFile(image).read(0).image), {&port, 1});
+  fmt::print("{}", programFor(recipe, port, language, run));
 }
 
 void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::string& figure) {

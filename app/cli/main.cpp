@@ -11,12 +11,18 @@ struct Arguments {
   std::string name;
   std::vector<std::string> settings;
   BatchJob job;
+  std::filesystem::path image;
   std::string figure;
   std::string format = "png";
   std::string backend = "auto";
   std::optional<std::string> shard;
   std::optional<std::string> pixelSize;
+  std::string stage;
+  int page = 1;
+  Point pixel;
+  std::string language;
   bool json = false;
+  ExitStatus status = kAllDone;
 };
 
 void addRecipe(CLI::App& command, Arguments& arguments, bool required) {
@@ -75,6 +81,23 @@ CLI::App* addRun(CLI::App& app, Arguments& arguments) {
   return command;
 }
 
+void addExplain(CLI::App& app, Arguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("explain", "Say why a pixel is, or is not, an edge or foreground");
+  addRecipe(*command, arguments, true);
+  command->add_option("FILE", arguments.image, "An image")->required();
+  command->add_option("X", arguments.pixel.x, "The column, from 0")->required();
+  command->add_option("Y", arguments.pixel.y, "The row, from 0")->required();
+  command->add_option("--stage", arguments.stage, "In place of the recipe's first result");
+  command->add_option("--page", arguments.page, "Of a stack, from 1")
+      ->check(CLI::PositiveNumber.description(""));
+  command->add_flag("--json", arguments.json, "Print one line of JSON");
+  command->callback([&arguments] {
+    explain(recipeWith(arguments.name, arguments.settings), arguments.stage, arguments.image,
+            arguments.page, arguments.pixel, arguments.json);
+  });
+}
+
 BatchJob jobOf(const Arguments& arguments) {
   BatchJob job = arguments.job;
   job.recipe = recipeWith(arguments.name, arguments.settings);
@@ -86,65 +109,88 @@ BatchJob jobOf(const Arguments& arguments) {
   return job;
 }
 
+void addMerge(CLI::App& app, Arguments& arguments) {
+  BatchJob& job = arguments.job;
+  CLI::App* command =
+      app.add_subcommand("merge", "Join the shards of a run into one pair of tables");
+  command->add_option("DIR", job.inputs, "The shards' output folders")->required();
+  command
+      ->add_option("-o,--output", job.folder, "The folder for the tables; the first DIR by default")
+      ->type_name("DIR");
+  command->callback([&] {
+    arguments.status = merge(job.inputs, job.folder.empty() ? job.inputs.front() : job.folder);
+  });
+}
+
+void addSheet(CLI::App& app, Arguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("sheet", "Draw every stage and histogram on one labelled figure");
+  addRecipe(*command, arguments, true);
+  command->add_option("FILE", arguments.image, "An image; of a stack, its first page")->required();
+  command->add_option("-o,--output", arguments.figure, "A .png, .pdf or .svg file")
+      ->type_name("FIGURE")
+      ->required();
+  command->callback([&] {
+    sheet(recipeWith(arguments.name, arguments.settings), arguments.image, arguments.figure);
+  });
+}
+
+void addExport(CLI::App& app, Arguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("export", "Print an OpenCV program that gives the same pixels");
+  addRecipe(*command, arguments, true);
+  command->add_option("--to", arguments.language, "Its language")
+      ->check(CLI::IsMember({"python", "cpp"}))
+      ->required();
+  command->add_option("--stage", arguments.stage, "In place of the recipe's first result");
+  command
+      ->add_option("--freeze", arguments.image,
+                   "Fix what OpenCV cannot choose at its value for this image")
+      ->type_name("IMAGE");
+  command->callback([&] {
+    exportProgram(recipeWith(arguments.name, arguments.settings), arguments.stage,
+                  arguments.language == "python" ? Language::Python : Language::Cpp,
+                  arguments.image);
+  });
+}
+
+void addLookUps(CLI::App& app, Arguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
+  command->add_option("FILE", arguments.job.inputs)->required();
+  command->add_flag("--json", arguments.json, "Print one line of JSON for each file");
+  command->callback([&] { arguments.status = info(arguments.job.inputs, arguments.json); });
+
+  command = app.add_subcommand("stages", "Print the reference for all stages, or for one");
+  command->add_option("TYPE", arguments.name);
+  command->callback([&] { stages(arguments.name); });
+
+  command = app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
+  addRecipe(*command, arguments, false);
+  command->callback([&] { recipes(arguments.name, arguments.settings); });
+
+  app.add_subcommand("devices", "List the back ends, and why one cannot be used")
+      ->callback(devices);
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Exact edges and thresholds, on the CPU or the GPU.", "limen");
   app.set_version_flag("--version", "Limen " LIMEN_VERSION);
   app.require_subcommand(0, 1);
   Arguments arguments;
-  const CLI::App* runCommand = addRun(app, arguments);
-  CLI::App* mergeCommand =
-      app.add_subcommand("merge", "Join the shards of a run into one pair of tables");
-  mergeCommand->add_option("DIR", arguments.job.inputs, "The shards' output folders")->required();
-  mergeCommand
-      ->add_option("-o,--output", arguments.job.folder,
-                   "The folder for the tables; the first DIR by default")
-      ->type_name("DIR");
-  CLI::App* infoCommand =
-      app.add_subcommand("info", "Show each file's size, type, pages and pixel size");
-  infoCommand->add_option("FILE", arguments.job.inputs)->required();
-  infoCommand->add_flag("--json", arguments.json, "Print one line of JSON for each file");
-  CLI::App* stagesCommand =
-      app.add_subcommand("stages", "Print the reference for all stages, or for one");
-  stagesCommand->add_option("TYPE", arguments.name);
-  CLI::App* recipesCommand =
-      app.add_subcommand("recipes", "List the built-in recipes, or print one as JSON");
-  addRecipe(*recipesCommand, arguments, false);
-  CLI::App* sheetCommand =
-      app.add_subcommand("sheet", "Draw every stage and histogram on one labelled figure");
-  addRecipe(*sheetCommand, arguments, true);
-  sheetCommand->add_option("FILE", arguments.job.inputs, "An image; of a stack, its first page")
-      ->required()
-      ->expected(1);
-  sheetCommand->add_option("-o,--output", arguments.figure, "A .png, .pdf or .svg file")
-      ->type_name("FIGURE")
-      ->required();
-  const CLI::App* devicesCommand =
-      app.add_subcommand("devices", "List the back ends, and why one cannot be used");
+  addRun(app, arguments)->callback([&] {
+    arguments.status = run(jobOf(arguments), arguments.json);
+  });
+  for (const auto add : {addMerge, addSheet, addExplain, addExport, addLookUps})
+    add(app, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kAllDone : kWrongUsage;
   }
-
-  if (runCommand->parsed()) return run(jobOf(arguments), arguments.json);
-  if (mergeCommand->parsed())
-    return merge(arguments.job.inputs, arguments.job.folder.empty() ? arguments.job.inputs.front()
-                                                                    : arguments.job.folder);
-  if (infoCommand->parsed()) return info(arguments.job.inputs, arguments.json);
-  if (sheetCommand->parsed())
-    sheet(recipeWith(arguments.name, arguments.settings), arguments.job.inputs.front(),
-          arguments.figure);
-  if (stagesCommand->parsed()) {
-    stages(arguments.name);
-  } else if (recipesCommand->parsed()) {
-    recipes(arguments.name, arguments.settings);
-  } else if (devicesCommand->parsed()) {
-    devices();
-  } else {
-    fmt::print(stderr, "{}", app.help());
-    return kWrongUsage;
-  }
-  return kAllDone;
+  if (!app.get_subcommands().empty()) return arguments.status;
+  fmt::print(stderr, "{}", app.help());
+  return kWrongUsage;
 }
 
 }  // namespace

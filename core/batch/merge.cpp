@@ -56,7 +56,9 @@ struct PlaceOfPage {
   std::uint64_t offset;
   int shard;
 
-  auto operator<=>(const PlaceOfPage&) const = default;
+  bool operator<(const PlaceOfPage& other) const {
+    return std::pair(order, offset) < std::pair(other.order, other.offset);
+  }
 };
 
 /// Such as "2,5-9", which sbatch's --array takes too.

@@ -110,6 +110,12 @@ Source::Source(Image image, Image reference)
   id_ = ++lastId;
 }
 
+Source Source::passing(Image image) {
+  Source source(std::move(image));
+  source.passing_ = true;
+  return source;
+}
+
 Engine::Engine(std::unique_ptr<Backend> backend, EngineOptions options)
     : backend_(std::move(backend)), options_(options), cache_(options.cacheBytes) {}
 
@@ -121,7 +127,9 @@ RunResult Engine::run(const Recipe& recipe, const Source& source, std::span<cons
 RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<const Port> wanted,
                           RunOptions options) {
   RunResult run;
-  Execution execution(recipe, resident(source), source.reference(), *backend_, run);
+  Value start = resident(source);
+  start.blueFirst = options.blueFirst;
+  Execution execution(recipe, std::move(start), source.reference(), *backend_, run);
   const Clock::time_point started = Clock::now();
   run.stages.resize(recipe.stages.size());
 
@@ -153,7 +161,7 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   execution.finish();
   run.milliseconds = millisecondsSince(started);
   if (options.advise) execution.advise();
-  if (caching && options.keep) {
+  if (caching && options.keep && !source.isPassing()) {
     for (const Step& step : steps)
       cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);
   }

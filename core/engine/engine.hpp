@@ -18,6 +18,10 @@ class Source {
   /// Score stages compare with the reference, which is a mask or labels of the same size.
   explicit Source(Image image, Image reference = {});
 
+  /// A frame of a film, whose results will not be wanted again.
+  static Source passing(Image image);
+
+  bool isPassing() const { return passing_; }
   const Image& image() const { return image_; }
   const Image& reference() const { return reference_; }
   std::uint64_t id() const { return id_; }
@@ -26,6 +30,7 @@ class Source {
   Image image_;
   Image reference_;
   std::uint64_t id_ = 0;
+  bool passing_ = false;
 };
 
 struct RunOptions {
@@ -36,6 +41,8 @@ struct RunOptions {
   bool advise = false;
   /// Trial runs use the cache, but should not crowd it.
   bool keep = true;
+  /// The source is BGR. This is not for an engine with a cache.
+  bool blueFirst = false;
 };
 
 struct RunResult {

@@ -17,14 +17,14 @@ using Line = std::span<const Stage* const>;
 template <class Wanted>
 std::optional<Wanted> find(Line line) {
   for (const Stage* stage : line) {
-    if (stage->type == typeOf<Wanted>()) return Declaration<Wanted>::get().bind(stage->settings);
+    if (const auto found = stage->as<Wanted>()) return found;
   }
   return std::nullopt;
 }
 
 RidgeChain chainOf(Line line, const StageRun& run) {
   RidgeChain chain{run.image(), {}, {}, find<stages::Gradient>(line).value().sobel()};
-  if (const auto gray = find<stages::Gray>(line)) chain.gray = gray->rule();
+  if (const auto gray = find<stages::Gray>(line)) chain.gray = gray->ruleFor(*run.inputs[0]);
   if (const auto blur = find<stages::Blur>(line)) chain.taps = blur->taps(chain.source.type);
   return chain;
 }
@@ -52,7 +52,7 @@ std::span<const Fusion> fusions() {
       Fusion{{{typeOf<stages::Gray>()}, {typeOf<stages::Threshold>()}},
              [](Line line, StageRun& run) {
                find<stages::Threshold>(line).value().runOn(
-                   run.image(), find<stages::Gray>(line).value().rule(), run);
+                   run.image(), find<stages::Gray>(line).value().ruleFor(*run.inputs[0]), run);
              }}};
   return kFusions;
 }

@@ -65,8 +65,8 @@ double ObjectTable::valueOf(std::size_t object, const Measurement& measurement,
   return (physical || !measurement.scales() ? inMicrometres : inPixels)[object].*measurement.member;
 }
 
-std::string ObjectTable::csvHeader() {
-  std::string header = fmt::format("{},stage,label", kPlaceColumns);
+std::string ObjectTable::csvHeader(bool placed) {
+  std::string header = placed ? fmt::format("{},stage,label", kPlaceColumns) : "label";
   for (const Column& column : columns()) header.append(",").append(column.name);
   return header + '\n';
 }
@@ -74,7 +74,7 @@ std::string ObjectTable::csvHeader() {
 std::string ObjectTable::csvRows(std::string_view start) const {
   std::string rows;
   for (std::size_t i = 0; i < size(); ++i) {
-    rows += fmt::format("{},{}", start, i + 1);
+    rows += fmt::format("{}{}{}", start, start.empty() ? "" : ",", i + 1);
     for (const Column& column : columns())
       rows.append(",").append(csvNumber(valueOf(i, *column.measurement, column.physical)));
     rows += '\n';

@@ -26,7 +26,7 @@ struct ObjectTable {
   double valueOf(std::size_t object, const Measurement& measurement, bool physical) const;
 
   /// The columns are the same for every image, so that any number can share one file.
-  static std::string csvHeader();
+  static std::string csvHeader(bool placed = true);
   /// `start` holds the fields of `csvPlace`, and the stage.
   std::string csvRows(std::string_view start) const;
   std::string svg(Size image) const;

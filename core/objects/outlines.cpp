@@ -76,8 +76,8 @@ bool holdsPixel(const Ring& ring, Point pixel) {
   bool inside = false;
   Point before = ring.back();
   for (const Point corner : ring)
-    inside ^= (std::exchange(before, corner).y <= pixel.y) != (corner.y <= pixel.y) &&
-              corner.x <= pixel.x;
+    inside = inside != ((std::exchange(before, corner).y <= pixel.y) != (corner.y <= pixel.y) &&
+                        corner.x <= pixel.x);
   return inside;
 }
 

@@ -141,8 +141,12 @@ std::string ensureScore(Recipe& recipe) {
   const StageType& score = stageTypeNamed("score");
   const auto own = std::ranges::find(recipe.stages, &score, &Stage::type);
   if (own != recipe.stages.end()) return own->id;
-  const std::vector<Port> results = recipe.portsNamed(recipe.results);
-  return addStage(recipe, score, results.empty() ? Port{} : results.front());
+  return addStage(recipe, score, recipe.firstResult());
+}
+
+Port endOfLine(const Recipe& recipe, Port port) {
+  while (const Stage* reader = firstReaderOf(recipe, port)) port = {reader->id};
+  return port;
 }
 
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port) {

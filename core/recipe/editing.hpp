@@ -37,6 +37,9 @@ bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix);
 /// The id of the recipe's score. If it has none, one is added for its first result.
 std::string ensureScore(Recipe& recipe);
 
+/// Where the line through a port ends, following first readers.
+Port endOfLine(const Recipe& recipe, Port port);
+
 /// The first stage that reads a port, or null.
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port);
 

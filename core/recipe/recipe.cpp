@@ -89,6 +89,11 @@ std::vector<Port> Recipe::portsNamed(const std::vector<std::string>& names) cons
   return ports;
 }
 
+Port Recipe::firstResult() const {
+  const std::vector<Port> ports = portsNamed(results);
+  return ports.empty() ? Port{} : ports.front();
+}
+
 std::string Recipe::nameOf(const Port& port) const {
   if (port.output == 0) return port.stage;
   return fmt::format("{}.{}", port.stage, stage(port.stage).type->outputs.at(port.output).key);
@@ -102,11 +107,15 @@ const Port& Recipe::resolve(const Port& port) const {
 }
 
 Kind Recipe::kindOf(const Port& port) const {
-  const Port& origin = resolve(port);
-  if (origin.isSource()) return Kind::Source;
-  const Stage& owner = stage(origin.stage);
-  const OutputPort& output = owner.type->outputs.at(origin.output);
-  return output.keepsMasks && kindOf(owner.inputs.front()) == Kind::Mask ? Kind::Mask : output.kind;
+  const auto outputAt = [this](const Port& each) -> const OutputPort& {
+    return stage(each.stage).type->outputs.at(each.output);
+  };
+  const Port* origin = &resolve(port);
+  if (origin->isSource()) return Kind::Source;
+  const Kind own = outputAt(*origin).kind;
+  while (!origin->isSource() && outputAt(*origin).keepsMasks)
+    origin = &resolve(stage(origin->stage).inputs.front());
+  return !origin->isSource() && outputAt(*origin).kind == Kind::Mask ? Kind::Mask : own;
 }
 
 std::vector<Port> Recipe::upstreamOf(const Port& port) const {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/stage/stage_type.hpp"
+#include "core/stage/declaration.hpp"
 
 namespace limen {
 
@@ -40,6 +40,12 @@ struct Stage {
   std::size_t parameterIndex(std::string_view key) const;
   /// Sets one parameter, and any that follow from it.
   void set(std::size_t parameter, Setting setting);
+  /// Its settings as the members of its type's struct, if that is the one named.
+  template <class Struct>
+  std::optional<Struct> as() const {
+    if (type != typeOf<Struct>()) return std::nullopt;
+    return Declaration<Struct>::get().bind(settings);
+  }
   bool operator==(const Stage&) const = default;
 };
 
@@ -63,6 +69,8 @@ struct Recipe {
   Port portNamed(std::string_view portName) const;
   /// The same for a list, in which a stage stands for all its outputs and "all" for every stage.
   std::vector<Port> portsNamed(const std::vector<std::string>& names) const;
+  /// The source, if there are no stages.
+  Port firstResult() const;
   std::string nameOf(const Port& port) const;
 
   /// Where the data at a port really comes from, past any bypassed stages.

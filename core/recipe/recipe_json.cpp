@@ -5,16 +5,12 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <nlohmann/json.hpp>
-#include <set>
-#include <sstream>
 
 #include "core/errors.hpp"
+#include "core/recipe/json_text.hpp"
 
 namespace limen {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// Numbers are stored as numbers, choices among numbers too, and the rest as text.
 Json settingToJson(const Parameter& parameter, Setting setting) {
@@ -42,7 +38,7 @@ void checkId(const std::string& id, const Recipe& earlier) {
 class RecipeReader {
  public:
   Recipe read(std::string_view text) {
-    const Json json = parse(text);
+    const Json json = parseJson(text, "recipe", std::bind_front(&RecipeReader::note, this));
     try {
       return recipeOf(json);
     } catch (const UsageError& error) {
@@ -51,40 +47,9 @@ class RecipeReader {
   }
 
  private:
-  Json parse(std::string_view text) {
-    if (text.size() > kMaxRecipeBytes)
-      throw UsageError(fmt::format("a recipe can be at most {} bytes", kMaxRecipeBytes));
-    if (text.find('\0') != std::string_view::npos)
-      throw UsageError("a recipe is UTF-8 text: if this is UTF-16, save it again as UTF-8");
-    std::istringstream stream{std::string(text)};
-    std::size_t counted = 0;
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-      for (const std::size_t end = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-           counted < end; ++counted)
-        line_ += text[counted] == '\n' ? 1 : 0;
-      note(depth, event, parsed);
-      return true;
-    };
-    try {
-      return Json::parse(stream, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    } catch (const Json::exception& error) {
-      const std::string_view message = error.what();
-      throw UsageError(fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
-    }
-  }
-
-  void note(int depth, Json::parse_event_t event, const Json& parsed) {
-    constexpr int kDeepest = 8;
-    if (depth > kDeepest) throw UsageError("the JSON is nested too deeply to be a recipe");
-    if (event == Json::parse_event_t::object_start) {
-      keys_.emplace_back();
-      if (depth == 2) lines_[{++stage_, ""}] = line_;
-    }
-    if (event == Json::parse_event_t::object_end) keys_.pop_back();
-    if (event != Json::parse_event_t::key) return;
-    if (!keys_.back().insert(parsed).second)
-      throw UsageError(fmt::format("line {}: {} is given twice: keep one", line_, parsed.dump()));
-    lines_[{depth > 1 ? stage_ : 0, parsed}] = line_;
+  void note(int depth, Json::parse_event_t event, const Json& parsed, int line) {
+    if (event == Json::parse_event_t::object_start && depth == 2) lines_[{++stage_, ""}] = line;
+    if (event == Json::parse_event_t::key) lines_[{depth > 1 ? stage_ : 0, parsed}] = line;
   }
 
   void moveTo(const std::string& key) {
@@ -93,32 +58,17 @@ class RecipeReader {
 
   void allowOnly(const Json& object, std::string_view what,
                  const std::vector<std::string_view>& keys) {
-    if (!object.is_object())
-      throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
-    for (const auto& item : object.items()) {
-      moveTo(item.key());
-      if (std::find(keys.begin(), keys.end(), item.key()) == keys.end())
-        throwUnknown(fmt::format("{} field", what), item.key(), keys);
-    }
+    limen::allowOnly(object, what, keys, [this](const std::string& key) { moveTo(key); });
   }
 
-  /// A field of the same JSON type as `fallback`, which is returned if the field is absent.
-  Json field(const Json& object, const char* key, Json fallback) {
-    if (!object.contains(key)) return fallback;
+  Json field(const Json& object, const char* key, const Json& fallback) {
     moveTo(key);
-    if (object[key].type() != fallback.type()) {
-      throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
-                                   object[key].type_name()));
-    }
-    return object[key];
+    return fieldOf(object, key, fallback);
   }
 
   std::vector<std::string> names(const Json& object, const char* key, const Json& fallback) {
-    const Json list = field(object, key, fallback);
-    if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); })) {
-      throw UsageError(fmt::format("\"{}\" must be a list of names in quotes", key));
-    }
-    return list;
+    moveTo(key);
+    return namesIn(object, key, fallback);
   }
 
   Stage stageFromJson(const Json& json, const Recipe& earlier) {
@@ -156,9 +106,7 @@ class RecipeReader {
     for (const auto& item : params.items()) {
       moveTo(item.key());
       const std::size_t index = given.emplace_back(stage.parameterIndex(item.key()));
-      const std::string text =
-          item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
-      stage.settings[index] = type.parameters[index].parse(text, stage.id);
+      stage.settings[index] = type.parameters[index].parse(typedText(item.value()), stage.id);
     }
     // What is left out follows from what is given, as with --set. What is given is never changed.
     const std::vector<Setting> written = stage.settings;
@@ -171,16 +119,7 @@ class RecipeReader {
     stage_ = 0;
     line_ = 1;
     moveTo("format");
-    if (!json.is_object() || !json.contains("format") || !json["format"].is_number() ||
-        json["format"] < 1) {
-      throw UsageError(
-          fmt::format("not a Limen recipe: it should start with \"format\": {}", kRecipeFormat));
-    }
-    if (json["format"] > kRecipeFormat) {
-      throw UsageError(
-          fmt::format("the recipe has format {}, and this Limen reads up to {}: update Limen",
-                      json["format"].dump(), kRecipeFormat));
-    }
+    checkFormat(json, "recipe", kRecipeFormat);
     allowOnly(json, "recipe", {"format", "name", "stages", "results"});
     Recipe recipe;
     recipe.name = field(json, "name", "");
@@ -196,7 +135,6 @@ class RecipeReader {
     return recipe;
   }
 
-  std::vector<std::set<std::string>> keys_;
   /// Of each key, by the number of its stage, or 0 outside them.
   std::map<std::pair<std::size_t, std::string>, int> lines_;
   std::size_t stage_ = 0;

@@ -17,6 +17,7 @@
 #include "core/stages/logic.hpp"
 #include "core/stages/median.hpp"
 #include "core/stages/morphology.hpp"
+#include "core/stages/noise.hpp"
 #include "core/stages/objects.hpp"
 #include "core/stages/outline.hpp"
 #include "core/stages/page.hpp"
@@ -34,6 +35,7 @@ std::span<const StageType* const> stageTypes() {
       typeOf<stages::Gray>(),           //
       typeOf<stages::Crop>(),           //
       typeOf<stages::Invert>(),         //
+      typeOf<stages::Noise>(),          //
       typeOf<stages::Blur>(),           //
       typeOf<stages::Median>(),         //
       typeOf<stages::Clahe>(),          //

@@ -5,9 +5,9 @@
 namespace limen {
 
 std::string_view nameOf(Kind kind) {
-  constexpr std::array kNames{"source image", "gray image", "gradient",     "signed image",
-                              "direction",    "ridges",     "mask",         "map of levels",
-                              "labels",       "page",       "map of errors"};
+  constexpr std::array kNames{"source image", "gray image", "gradient",      "signed image",
+                              "direction",    "ridges",     "mask",          "map of levels",
+                              "labels",       "page",       "map of errors", "map of fates"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

@@ -23,7 +23,8 @@ enum class Kind : std::uint8_t {
   Levels,
   Labels,
   Page,
-  Agreement
+  Agreement,
+  Fates
 };
 
 std::string_view nameOf(Kind kind);
@@ -40,6 +41,8 @@ struct Value {
   Point origin{};
   /// For labels, the image whose values their objects are measured in.
   Image intensities{};
+  /// For a colour source, that it is stored as OpenCV does.
+  bool blueFirst = false;
 
   /// Whether `image` holds the squares of what users see.
   bool squared() const;

@@ -23,8 +23,8 @@ struct Fill {
   }
 
   void run(StageRun& run) const {
-    run.deliver(
-        withHolesFilled(run.backend, run.mask(), greatestArea > 0 ? greatestArea : kUnbounded));
+    run.deliver(withHolesFilled(run.backend, run.mask(),
+                                greatestArea > 0 ? greatestArea : 1.0 * kMaxPixels));
   }
 };
 

@@ -23,10 +23,12 @@ struct Gray {
          .choices = {"bt601", "bt709", "mean", "red", "green", "blue"}});
   }
 
-  GrayRule rule() const { return GrayRule::of(weights); }
+  GrayRule ruleFor(const Value& source) const {
+    return source.blueFirst ? GrayRule::of(weights).reversed() : GrayRule::of(weights);
+  }
 
   void run(StageRun& run) const {
-    run.result.outputs[0].image = run.backend.gray(run.image(), rule());
+    run.result.outputs[0].image = run.backend.gray(run.image(), ruleFor(*run.inputs[0]));
   }
 };
 

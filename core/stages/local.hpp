@@ -53,23 +53,34 @@ struct Local {
          .choices = {"bright", "dark"}});
   }
 
-  void run(StageRun& run) const {
-    Image image = run.image();
+  /// Whole numbers, each of which stands for `zero + step * number`, and the rule for them.
+  struct Prepared {
+    Image image;
+    LocalRule rule;
+    double zero = 0;
+    double step = 1;
+  };
+
+  Prepared prepare(Backend& backend, Image image) const {
+    double zero = 0;
+    double step = 1;
     LocalRule rule{.offset = static_cast<float>(offset),
                    .bright = foreground == Foreground::Bright};
     if (image.type == PixelType::F32) {
-      const Histogram histogram = run.backend.histogram(image);
+      const Histogram histogram = backend.histogram(image);
       const float low = std::min(leastOf(histogram), 0.0F);
       const float high = greatestOf(histogram);
-      image = run.backend.filters().quantise(image, low, high, kWideBins);
+      image = backend.filters().quantise(image, low, high, kWideBins);
       rule.top = kWideBins - 1;
       rule.offset =
           high > low ? static_cast<float>(offset * (kWideBins - 2) / (double{high} - low)) : 0;
       rule.least = 1;
+      step = (double{high} - low) / (kWideBins - 2);
+      zero = low - step;
     } else if (image.type == PixelType::U16 && method == Formula::Sauvola) {
       // 12-bit data fills only the start of the range.
       rule.top = static_cast<float>(
-          std::bit_ceil(static_cast<unsigned>(greatestOf(run.backend.histogram(image))) + 1) - 1);
+          std::bit_ceil(static_cast<unsigned>(greatestOf(backend.histogram(image))) + 1) - 1);
     }
     const auto share = static_cast<float>(k);
     if (method == Formula::Sauvola)
@@ -78,7 +89,12 @@ struct Local {
     if (method == Formula::Niblack) rule.deviations = -share;
     // As OpenCV does, round the mean.
     if (method == Formula::Mean) rule.offset = std::floor(rule.offset) - 0.5F;
-    run.deliver(run.backend.filters().localMask(image, size / 2, rule));
+    return {image, rule, zero, step};
+  }
+
+  void run(StageRun& run) const {
+    const Prepared prepared = prepare(run.backend, run.image());
+    run.deliver(run.backend.filters().localMask(prepared.image, size / 2, prepared.rule));
   }
 };
 

@@ -70,7 +70,7 @@ struct Objects {
     Value& labels = run.result.outputs[0];
     labels.intensities = run.image(1);
     const auto label = [&](const Image& mask) {
-      const limen::Objects found = run.backend.label(mask, connectivity);
+      limen::Objects found = run.backend.label(mask, connectivity);
       labels.image = found.labels;
       labels.detail = found;
       run.result.figures = {{"count", static_cast<double>(found.count)}};

@@ -38,9 +38,12 @@ struct Tiles {
     stage.parameter(&Tiles::foreground, foregroundParameter());
   }
 
+  TileThreshold apply(Backend& backend, const Image& gray) const {
+    return backend.tileOtsu(gray, size, static_cast<float>(contrast / 100), foreground);
+  }
+
   void run(StageRun& run) const {
-    const TileThreshold tiles =
-        run.backend.tileOtsu(run.image(), size, static_cast<float>(contrast / 100), foreground);
+    const TileThreshold tiles = apply(run.backend, run.image());
     run.result.outputs[0].image = tiles.mask;
     run.result.outputs[1].image = tiles.levels;
     run.result.outputs[1].cell = size;

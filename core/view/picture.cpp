@@ -44,6 +44,7 @@ Range sampledRange(const Value& value, double saturated, Backend& backend) {
 
 Range suitableRange(const Value& value, Backend& backend) {
   if (value.kind == Kind::Direction) return {-180, 180};
+  if (value.kind == Kind::Fates) return {0, 5};
   if (value.image.type == PixelType::U8 || value.kind == Kind::Labels) return {0, 255};
   return sampledRange(value, 0.0005, backend);
 }
@@ -63,14 +64,15 @@ Picture::Picture(Value value, Size extent, Backend& backend)
 ColourMap Picture::usualMap() const {
   if (value_.kind == Kind::Direction) return ColourMap::Wheel;
   if (value_.kind == Kind::Agreement) return ColourMap::Agreement;
+  if (value_.kind == Kind::Fates) return ColourMap::Fates;
   return value_.kind == Kind::Signed ? ColourMap::Diverging : ColourMap::Gray;
 }
 
 Reduction Picture::reduction() const {
   if (value_.kind == Kind::Direction || value_.kind == Kind::Agreement) return Reduction::First;
   // The maximum keeps thin edges visible.
-  const bool sparse =
-      value_.kind == Kind::Mask || value_.kind == Kind::Ridges || value_.kind == Kind::Labels;
+  const bool sparse = value_.kind == Kind::Mask || value_.kind == Kind::Ridges ||
+                      value_.kind == Kind::Labels || value_.kind == Kind::Fates;
   return sparse ? Reduction::Maximum : Reduction::Mean;
 }
 
@@ -134,12 +136,16 @@ void Picture::mark(Backend& backend, Pane& pane, Placement placement, Range valu
 }
 
 Image Picture::render(Backend& backend, double zoom, const Display& display) {
+  const Size size = zoomed(extent_, zoom);
+  return backend.download(backend.compose(
+      {size, kOpaque, {pane(backend, {0, 0, size.width, size.height}, {0, 0, zoom}, display)}}));
+}
+
+Size zoomed(Size extent, double zoom) {
   const auto scaled = [zoom](int pixels) {
     return std::max(static_cast<int>(std::ceil(pixels * zoom - 1e-6)), 1);
   };
-  const Size size{scaled(extent_.width), scaled(extent_.height)};
-  return backend.download(backend.compose(
-      {size, kOpaque, {pane(backend, {0, 0, size.width, size.height}, {0, 0, zoom}, display)}}));
+  return {scaled(extent.width), scaled(extent.height)};
 }
 
 double zoomToFit(Size extent, Size box) {

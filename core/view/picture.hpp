@@ -65,6 +65,8 @@ class Picture {
   std::vector<Image> levels_;
 };
 
+/// Rounded up.
+Size zoomed(Size extent, double zoom);
 /// The zoom at which all of an image fits a box.
 double zoomToFit(Size extent, Size box);
 

@@ -28,8 +28,15 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
 
   void finish() override {}
 
+  void copyPixels(const ImageView& to, const ImageView& from) override {
+    loop().forStrips(from.size(), [&](cpu::Strip strip) {
+      for (int y = strip.first; y < strip.end; ++y)
+        std::memcpy(to.row<char>(y), from.row<char>(y), from.rowBytes());
+    });
+  }
+
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
-    Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
+    Threshold result{allocateMask(source.size()), newReport<float>()};
     const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
     Image values;
     if (source.channels == 1 || source.type == PixelType::F32) {

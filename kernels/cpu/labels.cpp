@@ -68,7 +68,7 @@ void measureBand(const Band& band, const std::int32_t* pieceOf, Measured* pieces
 
 /// For each component. The memory is the pool's, which saves faulting in fresh pages.
 std::shared_ptr<Measured> measureAll(Context context, Size size, const Components& components) {
-  const auto storage = std::static_pointer_cast<Measured>(
+  auto storage = std::static_pointer_cast<Measured>(
       context.pool.take(std::bit_ceil(components.pieceCount() * sizeof(Measured))));
   Measured* measured = storage.get();
   context.workers.forStrips(size, [&](Strip strip) {

@@ -17,6 +17,8 @@ std::optional<std::string> whyNoCuda() { return kReason; }
 
 std::unique_ptr<Backend> makeCudaBackend() { throw DeviceError(kReason); }
 
+std::unique_ptr<Backend> makeCudaBackendOn(void* /*stream*/) { return makeCudaBackend(); }
+
 std::unique_ptr<TextureLink> TextureLink::to(unsigned /*texture*/) { throw DeviceError(kReason); }
 
 }  // namespace limen

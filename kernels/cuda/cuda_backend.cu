@@ -34,7 +34,8 @@ std::shared_ptr<BufferPool> reportPool() {
 
 class CudaBackend final : public PortableBackend<cuda::Stream> {
  public:
-  CudaBackend() : PortableBackend(Memory::Device, devicePool(), reportPool()) {}
+  explicit CudaBackend(std::optional<cudaStream_t> borrowed)
+      : PortableBackend(Memory::Device, devicePool(), reportPool(), borrowed) {}
 
   std::string description() const override {
     int device = 0;
@@ -46,8 +47,15 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
 
   void finish() override { loop().finish(); }
 
+  void copyPixels(const ImageView& to, const ImageView& from) override {
+    check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, from.rowBytes(),
+                            from.height, cudaMemcpyDefault, loop().handle()),
+          "copy an image");
+    finish();
+  }
+
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
-    Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
+    Threshold result{allocateMask(source.size()), newReport<float>()};
     if (source.type == PixelType::U8) {
       fusedOtsu_(context(), source, rule, foreground, result);
     } else {
@@ -129,7 +137,12 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
 
 std::unique_ptr<Backend> makeCudaBackend() {
   if (const auto reason = whyNoCuda()) throw DeviceError(*reason);
-  return std::make_unique<CudaBackend>();
+  return std::make_unique<CudaBackend>(std::nullopt);
+}
+
+std::unique_ptr<Backend> makeCudaBackendOn(void* stream) {
+  if (const auto reason = whyNoCuda()) throw DeviceError(*reason);
+  return std::make_unique<CudaBackend>(static_cast<cudaStream_t>(stream));
 }
 
 }  // namespace limen

@@ -36,12 +36,21 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
   const unsigned step = gridDim.x * kThreads;
   const unsigned first = threadInGrid();
   const int lane = threadIdx.x % kWarp;
-  auto* out = reinterpret_cast<uint2*>(job.mask.data);
+  // Only a caller's own images have gaps between their rows, so the division is mostly spared.
+  const auto addressIn = [perRow](const ImageView& image, unsigned octet) {
+    const int bytes = kOctet * image.channels;
+    const std::int64_t gap = image.stride - std::int64_t{perRow} * bytes;
+    std::byte* address = image.data + std::size_t{octet} * bytes;
+    if (gap != 0) address += octet / perRow * gap;
+    return address;
+  };
+  const auto outAt = [&](unsigned octet) -> uint2& {
+    return *reinterpret_cast<uint2*>(addressIn(job.mask, octet));
+  };
 
   SourceOctet<std::uint8_t> ahead[kLoadsInFlight];
   const auto load = [&](int slot, unsigned octet) {
-    if (octet < octets)
-      ahead[slot].load(job.source.data + std::size_t{octet} * kOctet * job.source.channels, colour);
+    if (octet < octets) ahead[slot].load(addressIn(job.source, octet), colour);
   };
 #pragma unroll
   for (int slot = 0; slot < kLoadsInFlight; ++slot) load(slot, first + slot * step);
@@ -68,7 +77,7 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
       if (round + slot < job.keptOctets) {
         kept[(round + slot) * kThreads + threadIdx.x] = bitCast<uint2>(gray);
       } else {
-        out[octet] = bitCast<uint2>(gray);
+        outAt(octet) = bitCast<uint2>(gray);
       }
     }
   }
@@ -90,7 +99,7 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
   const std::uint32_t cuts = isnan(level) ? ~0U : static_cast<std::uint32_t>(level) * 0x01010101U;
   const std::uint32_t flip = isForeground(level, level, job.foreground) ? ~0U : 0;
   const auto write = [&](unsigned octet, uint2 gray) {
-    out[octet] = {__vcmpgtu4(gray.x, cuts) ^ flip, __vcmpgtu4(gray.y, cuts) ^ flip};
+    outAt(octet) = {__vcmpgtu4(gray.x, cuts) ^ flip, __vcmpgtu4(gray.y, cuts) ^ flip};
   };
   const int rounds = first < octets ? ceilDiv(octets - first, step) : 0;
   // Backward, because what was written last is likeliest to be in the cache still.
@@ -99,7 +108,7 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
     uint2 gray[kBatch];
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
-      if (round - i >= job.keptOctets) gray[i] = out[first + (round - i) * step];
+      if (round - i >= job.keptOctets) gray[i] = outAt(first + (round - i) * step);
     }
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
@@ -128,7 +137,7 @@ void FusedOtsu::operator()(Context context, const ImageView& source, GrayRule ru
     histograms_ = context.take<std::uint64_t>(2 * kLevels);
     context.stream.zero(histograms_.get(), 2 * kLevels * sizeof(std::uint64_t));
   }
-  const std::int64_t octets = out.mask.bytes() / kOctet;
+  const std::int64_t octets = std::int64_t{out.mask.paddedWidth()} * out.mask.height / kOctet;
   const std::int64_t blocks = std::min<std::int64_t>(context.stream.multiprocessors(),
                                                      ceilDiv<std::int64_t>(octets, kThreads));
   const int kept = std::min<std::int64_t>(ceilDiv(octets, blocks * kThreads), keptLimit_);

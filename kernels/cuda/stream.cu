@@ -25,10 +25,13 @@ cudaError_t compiledArchitecture(int& architecture) {
   return status;
 }
 
-Stream::Stream() : multiprocessors_(deviceAttribute(cudaDevAttrMultiProcessorCount)) {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  stream_.reset(stream);
+Stream::Stream(std::optional<cudaStream_t> borrowed)
+    : handle_(borrowed.value_or(nullptr)),
+      multiprocessors_(deviceAttribute(cudaDevAttrMultiProcessorCount)) {
+  if (!borrowed) {
+    check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking), "create a stream");
+    owned_.reset(handle_);
+  }
   // What counts is the code, not the card: older code lacks the wait in awaitEarlierKernels.
   int architecture = 0;
   check(compiledArchitecture(architecture), "load its kernels");

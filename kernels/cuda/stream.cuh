@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "kernels/cuda/check.cuh"
 
@@ -64,9 +65,9 @@ class Stream {
  public:
   static constexpr int kSpan = 4;
 
-  Stream();
+  explicit Stream(std::optional<cudaStream_t> borrowed = {});
 
-  cudaStream_t handle() const { return stream_.get(); }
+  cudaStream_t handle() const { return handle_; }
   int multiprocessors() const { return multiprocessors_; }
   void finish() const { check(cudaStreamSynchronize(handle()), "finish its work"); }
   void zero(void* address, std::size_t bytes) const;
@@ -104,7 +105,8 @@ class Stream {
     void operator()(cudaStream_t stream) const { checkQuietly(cudaStreamDestroy(stream)); }
   };
 
-  std::unique_ptr<CUstream_st, Destroy> stream_;
+  std::unique_ptr<CUstream_st, Destroy> owned_;
+  cudaStream_t handle_;
   int multiprocessors_ = 0;
   bool launchesOverlap_ = false;
 };

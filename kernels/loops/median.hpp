@@ -63,7 +63,7 @@ LIMEN_HD T medianOfNine(T* columns) {
   LIMEN_FLAT
   for (int i = 0; i < 9; ++i) rows[i % 3][i / 3] = columns[i];
   LIMEN_FLAT
-  for (int row = 0; row < 3; ++row) sortValues<3>(rows[row]);
+  for (auto& row : rows) sortValues<3>(row);
   T diagonal[3]{rows[0][2], rows[1][1], rows[2][0]};
   sortValues<3>(diagonal);
   return diagonal[1];

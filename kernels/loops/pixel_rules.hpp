@@ -52,6 +52,31 @@ struct Invert {
   }
 };
 
+/// The sum of eight uniform numbers, which are hashes of the place.
+struct AddNoise {
+  float deviation;
+  std::uint32_t seed;
+
+  LIMEN_HD static std::uint32_t scrambled(std::uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+    bits = (bits ^ bits >> 15) * 0x846CA68BU;
+    return bits ^ bits >> 16;
+  }
+
+  template <class T>
+  LIMEN_HD T operator()(T value, int x, int y) const {
+    const std::uint32_t place = scrambled(scrambled(scrambled(seed) + y) + x);
+    int sum = -4 * UINT16_MAX;
+    LIMEN_FLAT
+    for (std::uint32_t i = 1; i <= 4; ++i) {
+      const std::uint32_t two = scrambled(place + i * 0x9E3779B9U);
+      sum += static_cast<int>((two & UINT16_MAX) + (two >> 16));
+    }
+    constexpr float kDeviationOfSum = 53510;
+    return saturated<T>(value + static_cast<float>(sum) * (deviation / kDeviationOfSum));
+  }
+};
+
 struct Quantise {
   double low, perUnit;
   float steps;

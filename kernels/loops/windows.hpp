@@ -19,7 +19,8 @@ struct WindowMean {
   LIMEN_HD T operator()(T /*value*/, Sum sum, Sum /*squares*/, int area) const {
     // The area is odd, so no mean is near enough to a tie for rounding to matter.
     return static_cast<T>(static_cast<int>(
-        static_cast<double>(static_cast<std::make_signed_t<Sum>>(sum)) * (1.0 / area) + 0.5));
+        (static_cast<double>(static_cast<std::make_signed_t<Sum>>(sum)) + 0.5 * area) *
+        (1.0 / area)));
   }
 };
 

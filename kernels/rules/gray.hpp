@@ -31,6 +31,14 @@ struct GrayRule {
     }
   }
 
+  /// The same rule for pixels that are stored blue first.
+  constexpr GrayRule reversed() const {
+    const GrayWeights other = kind == GrayWeights::Red    ? GrayWeights::Blue
+                              : kind == GrayWeights::Blue ? GrayWeights::Red
+                                                          : kind;
+    return {other, blue, green, red};
+  }
+
   LIMEN_HD bool isWeighted() const { return kind <= GrayWeights::Bt709; }
 
   template <class T>

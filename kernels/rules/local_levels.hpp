@@ -23,25 +23,30 @@ struct LocalRule {
 
   bool needsSquares() const { return deviations != 0 || deviationsPerMean != 0; }
 
-  /// Everything is multiplied by the window's `area`, which keeps a flat window's terms exactly 0.
-  template <bool Squares, class Sum>
-  LIMEN_HD bool marks(int value, Sum sum, Sum squares, int area) const {
+  /// 1 for dark foreground and -1 for bright. Branches would keep a CPU from using its vectors.
+  LIMEN_HD float sign() const { return 1 - 2 * static_cast<float>(bright); }
+
+  /// How far toward the background the level is from the mean. It is multiplied by the window's
+  /// `area`, which keeps a flat window's terms exactly 0.
+  template <bool Squares>
+  LIMEN_HD float margin(double sum, double squares, int area) const {
     const auto count = static_cast<float>(area);
-    const auto total = static_cast<double>(static_cast<std::make_signed_t<Sum>>(sum));
-    const auto above =
-        static_cast<float>(static_cast<std::make_signed_t<Sum>>(Sum(value) * area - sum));
-    const auto turned = static_cast<float>(bright);
-    const float sign = 2 * turned - 1;
-    const float light = turned * top * count - sign * static_cast<float>(total);
+    const float light = static_cast<float>(bright) * top * count + sign() * static_cast<float>(sum);
     float limit = -meanShare * light - offset * count;
     if constexpr (Squares) {
-      const auto variance = static_cast<float>(
-          static_cast<double>(static_cast<std::make_signed_t<Sum>>(squares)) * area -
-          total * total);
+      const auto variance = static_cast<float>(squares * area - sum * sum);
       limit += (deviations + deviationsPerMean / count * light) * std::sqrt(std::abs(variance));
     }
-    // Written without branches, which would keep a CPU from using its vectors.
-    return (static_cast<int>(-sign * above <= limit) & static_cast<int>(value >= least)) != 0;
+    return limit;
+  }
+
+  template <bool Squares, class Sum>
+  LIMEN_HD bool marks(int value, Sum sum, Sum squares, int area) const {
+    using Signed = std::make_signed_t<Sum>;
+    const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
+    const float limit = margin<Squares>(static_cast<double>(static_cast<Signed>(sum)),
+                                        static_cast<double>(static_cast<Signed>(squares)), area);
+    return (static_cast<int>(sign() * above <= limit) & static_cast<int>(value >= least)) != 0;
   }
 };
 

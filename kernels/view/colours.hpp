@@ -19,7 +19,8 @@ enum class ColourMap : std::uint8_t {
   Inferno,
   Diverging,
   Wheel,
-  Agreement
+  Agreement,
+  Fates
 };
 
 /// `share` of the second colour, out of 256.
@@ -40,6 +41,11 @@ LIMEN_HD Colour colourOf(ColourMap map, std::uint32_t level) {
     constexpr Colour kExtra = 0xFFFFA51F;
     if (level < 128) return level < 43 ? kOpaque : kMissed;
     return level < 213 ? kExtra : 0xFFE8E8E8;
+  }
+  if (map == ColourMap::Fates) {
+    // Below low, suppressed, dropped, rescued, strong, and the front of a wave.
+    static constexpr Colour kFates[] = {0x101216, 0x454B55, 0x2F9BFF, 0xFFA51F, 0xFFFFFF, 0xFF3D8B};
+    return kOpaque | kFates[(level + 25) / 51];
   }
   static constexpr Colour kStops[4][9] = {
       {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725},

@@ -152,6 +152,17 @@ class CommandLineTest : public QObject {
     QCOMPARE(cv::norm(matOf(shell.image("out/=1+2.objects.png")), cv::NORM_INF), 96);
   }
 
+  void explainGivesTheFateAsTextOrJson() {
+    Shell shell;
+    QCOMPARE(shell.limen({"explain", "canny", "coins.png", "5", "250", "--json"}), 0);
+    QCOMPARE(shell.jsonLine(0)["fate"].toString(), "below-low");
+    QCOMPARE(shell.jsonLine(0)["steps"].toArray().size(), 5);
+    QCOMPARE(shell.limen({"explain", "otsu", "coins.png", "155", "127"}), 0);
+    VERIFY_CONTAINS(shell.output, "is above the level, 107, so it is foreground");
+    QCOMPARE(shell.limen({"explain", "otsu", "coins.png", "384", "0"}), 2);
+    VERIFY_CONTAINS(shell.errors, "x runs from 0 to 383");
+  }
+
   void infoNamesWhereThePixelSizeCameFrom() {
     Shell shell;
     shell.put("tests/data/forms/tif_ome_2ch.ome.tif", "cells.tif");

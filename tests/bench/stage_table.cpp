@@ -50,7 +50,7 @@ std::vector<StageWork> stageWorks() {
       {"And", "logic", {}, Given::Mask},
       {"Distance", "distance", {}, Given::Mask},
       {"Split", "split", {}, Given::Mask}};
-  const auto addWindows = [&](StageWork work, std::initializer_list<int> windows) {
+  const auto addWindows = [&](const StageWork& work, std::initializer_list<int> windows) {
     for (const int window : windows) {
       works.push_back(work);
       works.back().name += fmt::format(", window {}", window);

@@ -69,10 +69,22 @@ void count() {
   save(studio, "count");
 }
 
+void teach() {
+  Studio studio({}, {.useGpu = false});
+  studio.invoke("lesson-4");
+  studio.clickButton("Next");
+  save(studio, "fates");
+  studio.clickButton("Next");
+  QFile::remove("docs/pictures/hysteresis.gif");
+  studio.invoke("export-animation", QFileInfo("docs/pictures/hysteresis.gif").absoluteFilePath());
+  studio.clickButton("Next");
+  save(studio, "explain");
+}
+
 int drawPictures(int argc, char** argv) {
   const PrivateHome home;
   const QApplication application(argc, argv);
-  for (const auto draw : {overview, sweep, inspect, histogram, count}) draw();
+  for (const auto draw : {overview, sweep, inspect, histogram, count, teach}) draw();
   return kAllDone;
 }
 

@@ -14,7 +14,7 @@ inline QList<TableRow> readTable(const QString& path) {
     QStringList fields{{}};
     bool quoted = false;
     for (const QChar letter : line.trimmed()) {
-      quoted ^= letter == '"';
+      quoted = quoted != (letter == '"');
       if (letter == ',' && !quoted) fields.append(QString());
       if (letter != '"' && (letter != ',' || quoted)) fields.back() += letter;
     }

@@ -75,9 +75,43 @@ void Album::add(const QStringList& paths) {
 
 void Album::add(const QImage& pixels, const QString& name) {
   loader_.runErrand([this, pixels, name]() -> Worker::Delivery {
-    return
-        [this, name, image = imageOf(pixels)] { append({Entry{.path = name, .pasted = image}}); };
+    return [this, name, image = imageOf(pixels)] { add(image, name); };
   });
+}
+
+int Album::add(const Image& pixels, const QString& name) { return addEntry(name, pixels, {}); }
+
+int Album::add(const Pattern& pattern) {
+  return addEntry(qText(pattern.name()), pattern.render(), pattern);
+}
+
+int Album::addFirstPage(const QString& path) { return addEntry(path, {}, {}); }
+
+int Album::addEntry(const QString& path, const Image& pixels,
+                    const std::optional<Pattern>& pattern) {
+  const int id = ++lastId_;
+  beginInsertRows({}, rowCount(), rowCount());
+  Entry& entry = entries_.emplace_back();
+  std::tie(entry.path, entry.pasted, entry.pattern, entry.id) = std::tie(path, pixels, pattern, id);
+  endInsertRows();
+  load(rowCount() - 1);
+  return id;
+}
+
+void Album::replacePixels(int id, const Image& pixels, bool passing) {
+  const int row = rowWithId(id);
+  if (row < 0) return;
+  Entry& entry = entries_[row];
+  entry.pasted = pixels;
+  if (!passing) renewThumbnail(row);
+  if (row == current_)
+    adopt(entry, passing ? Source::passing(pixels) : Source(pixels), entry.read().info, {});
+}
+
+void Album::setPattern(const Pattern& pattern) {
+  if (current_ < 0 || !entries_[current_].pattern) return;
+  entries_[current_].pattern = pattern;
+  replacePixels(currentId(), pattern.render(), false);
 }
 
 void Album::append(const std::vector<Entry>& found) {
@@ -121,58 +155,66 @@ void Album::setPixelSize(const std::optional<PixelSize>& size) {
 
 void Album::load(int row) {
   setCurrent(row);
-  loader_.post(0, [this, entry = entries_[row]]() -> Worker::Delivery {
-    const QFileInfo file(entry.path);
-    const QDateTime version = entry.pasted ? QDateTime() : file.lastModified();
-    const auto isWanted = [this, id = entry.id] {
-      return current_ >= 0 && entries_[current_].id == id;
-    };
+  const Entry entry = entries_[row];
+  if (entry.pasted && entry.reference.isEmpty())
+    return adopt(entry, Source(entry.pasted), entry.read().info, {});
+  loader_.post(0, [this, entry]() -> Worker::Delivery {
+    const QDateTime version = entry.pasted ? QDateTime() : QFileInfo(entry.path).lastModified();
+    Page page;
     try {
-      const Page page = entry.read();
-      Source source(page.image);
-      QString problem;
-      try {
-        if (!entry.reference.isEmpty())
-          source = Source(page.image, readReference(pathOf(entry.reference), entry.page));
-      } catch (const std::runtime_error& error) {
-        problem = sentence(error.what());
-      }
-      QString stem = file.completeBaseName();
-      if (entry.pages > 1) stem += QString(".p%1").arg(entry.page + 1, 3, 10, QChar('0'));
-      return [=, this] {
-        if (!isWanted()) return;
-        loaded_ = {source, page.info, entry.name(), entry.pasted ? QString() : entry.path,
-                   stem,   entry.page};
-        if (typedPixelSize_) loaded_.info.pixelSize = typedPixelSize_;
-        loadedId_ = entry.id;
-        loadedVersion_ = version;
-        watchLoaded();
-        Q_EMIT loadedChanged();
-        if (problem.isEmpty()) return;
-        entries_[current_].reference.clear();
-        Q_EMIT failed(problem);
-      };
-    } catch (const FileError& error) {
+      page = entry.read();
+      const Source source(page.image, entry.reference.isEmpty()
+                                          ? Image()
+                                          : readReference(pathOf(entry.reference), entry.page));
+      return [=, this] { adopt(entry, source, page.info, version); };
+    } catch (const std::runtime_error& error) {
       return [=, this, message = sentence(error.what())] {
-        if (!isWanted()) return;
-        // What was on show stays. A page that cannot be read leaves, unless it is that one.
-        if (entry.id == loadedId_) loadedVersion_ = version;
-        if (entry.id != loadedId_) closeCurrent();
+        if (entry.id != currentId()) return;
+        if (!page.image) return refuse(entry.id, version, message);
+        // Only the reference is at fault.
+        entries_[current_].reference.clear();
+        adopt(entry, Source(page.image), page.info, version);
         Q_EMIT failed(message);
       };
     }
   });
 }
 
-void Album::closeCurrent() {
-  if (current_ < 0) return;
-  const int row = std::exchange(current_, -1);
+void Album::adopt(const Entry& entry, const Source& source, const PageInfo& info,
+                  const QDateTime& version) {
+  if (entry.id != currentId()) return;
+  QString stem = QFileInfo(entry.path).completeBaseName();
+  if (entry.pages > 1) stem += QString(".p%1").arg(entry.page + 1, 3, 10, QChar('0'));
+  loaded_ = {source, info,       entry.name(),  entry.pasted ? QString() : entry.path,
+             stem,   entry.page, entry.pattern, entry.id};
+  if (typedPixelSize_) loaded_.info.pixelSize = typedPixelSize_;
+  loadedVersion_ = version;
+  watchLoaded();
+  Q_EMIT loadedChanged();
+}
+
+/// What was on show stays. A page that cannot be read leaves, unless it is that one.
+void Album::refuse(int id, const QDateTime& version, const QString& message) {
+  if (id == loaded_.id) loadedVersion_ = version;
+  if (id != loaded_.id) closeCurrent();
+  Q_EMIT failed(message);
+}
+
+void Album::renewThumbnail(int row) {
+  entries_[row].thumbnailAsked = false;
+  Q_EMIT dataChanged(index(row), index(row));
+}
+
+void Album::close(int row) {
+  if (row < 0) return;
+  const int wanted = currentId();
+  current_ = -1;
   beginRemoveRows({}, row, row);
   entries_.erase(entries_.begin() + row);
   endRemoveRows();
-  if (const int shown = rowWithId(loadedId_); shown >= 0) return setCurrent(shown);
+  if (const int kept = rowWithId(wanted); kept >= 0) return setCurrent(kept);
+  if (const int shown = rowWithId(loaded_.id); shown >= 0) return setCurrent(shown);
   loaded_ = {};
-  loadedId_ = 0;
   watchLoaded();
   Q_EMIT loadedChanged();
   entries_.empty() ? setCurrent(-1) : load(std::min(row, rowCount() - 1));
@@ -235,12 +277,11 @@ void Album::watchLoaded() {
 
 void Album::reloadIfChanged() {
   const QFileInfo file(loaded_.path);
-  if (current_ < 0 || entries_[current_].id != loadedId_ || !file.exists() ||
+  if (current_ < 0 || entries_[current_].id != loaded_.id || !file.exists() ||
       file.lastModified() == loadedVersion_)
     return;
   watchLoaded();
-  entries_[current_].thumbnailAsked = false;
-  Q_EMIT dataChanged(index(current_), index(current_));
+  renewThumbnail(current_);
   load(current_);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/engine/engine.hpp"
 #include "core/files/image_file.hpp"
+#include "core/lessons/pattern.hpp"
 #include "ui/model/worker.hpp"
 
 namespace limen::ui {
@@ -21,6 +22,9 @@ struct Loaded {
   QString path;  ///< Empty for pasted pixels.
   QString stem;  ///< For the names of exports.
   int page = 0;
+  /// What the pixels were made from, if anything.
+  std::optional<Pattern> pattern{};
+  int id = 0;  ///< Of its entry.
 };
 
 /// Every page that has been opened, one of which is loaded. Files are read on other threads.
@@ -33,10 +37,19 @@ class Album : public QAbstractListModel {
   /// Files and folders. Shows the first.
   void add(const QStringList& paths);
   void add(const QImage& pixels, const QString& name);
+  /// These three show the new entry, and return its id.
+  int add(const Image& pixels, const QString& name);
+  int add(const Pattern& pattern);
+  int addFirstPage(const QString& path);
+  /// Gives an entry other pixels. See Source::passing.
+  void replacePixels(int id, const Image& pixels, bool passing);
+  /// For the current entry.
+  void setPattern(const Pattern& pattern);
   void show(int row);
   /// A page of a file, if it is open. Pages count from 0.
   void show(const QString& path, int page);
-  void closeCurrent();
+  void close(int row);
+  void closeCurrent() { close(current_); }
   /// What the current image's results are scored against.
   void setReference(const QString& path);
   /// For every image, in place of its own.
@@ -47,6 +60,9 @@ class Album : public QAbstractListModel {
 
   /// -1 while it is empty.
   int current() const { return current_; }
+  int currentId() const { return current_ < 0 ? 0 : entries_[current_].id; }
+  /// -1 if it has been closed.
+  int rowWithId(int id) const;
   /// Without a source until a page has loaded.
   const Loaded& loaded() const { return loaded_; }
   QStringList paths() const;
@@ -73,6 +89,7 @@ class Album : public QAbstractListModel {
     Position position{};
     QString reference{};
     Image pasted{};
+    std::optional<Pattern> pattern{};
     int id = 0;
     QImage thumbnail{};
     bool thumbnailAsked = false;
@@ -84,8 +101,12 @@ class Album : public QAbstractListModel {
   struct Findings;
 
   void append(const std::vector<Entry>& found);
+  int addEntry(const QString& path, const Image& pixels, const std::optional<Pattern>& pattern);
   void load(int row);
-  int rowWithId(int id) const;
+  void adopt(const Entry& entry, const Source& source, const PageInfo& info,
+             const QDateTime& version);
+  void refuse(int id, const QDateTime& version, const QString& message);
+  void renewThumbnail(int row);
   void setCurrent(int row);
   void watchLoaded();
   void reloadIfChanged();
@@ -93,7 +114,6 @@ class Album : public QAbstractListModel {
   std::vector<Entry> entries_;
   int current_ = -1;
   int lastId_ = 0;
-  int loadedId_ = 0;
   Loaded loaded_;
   std::optional<PixelSize> typedPixelSize_;
   QFileSystemWatcher watcher_;

@@ -20,8 +20,7 @@ QImage thumbnailOf(const PageOutcome& page, const std::filesystem::path& output,
   const double zoom = zoomToFit(image.size(), BatchModel::kThumbnail);
   if (!outlines) return qImageOf(result.render(*backend, zoom)).copy();
   Picture source({Kind::Source, ImageFile(page.input).read(page.page - 1).image}, extent, *backend);
-  const Size size{static_cast<int>(std::ceil(extent.width * zoom)),
-                  static_cast<int>(std::ceil(extent.height * zoom))};
+  const Size size = zoomed(extent, zoom);
   Pane pane = source.pane(*backend, {0, 0, size.width, size.height}, {0, 0, zoom});
   result.mark(*backend, pane, {0, 0, zoom}, {0, HUGE_VAL}, kMarkColour);
   return qImageOf(backend->compose({size, kOpaque, {pane}})).copy();
@@ -129,11 +128,13 @@ QVariant BatchModel::data(const QModelIndex& index, int role) const {
 /// The last stage's figures say most, so they come first.
 QString BatchModel::summaryOf(const PageOutcome& page) const {
   QStringList parts;
-  for (auto stage = job_.recipe.stages.rbegin(); stage != job_.recipe.stages.rend(); ++stage) {
+  for (const Stage& stage : job_.recipe.stages) {
+    QStringList own;
     for (const auto& [key, value, word] : page.figures) {
-      if (key.starts_with(stage->id + '.'))
-        parts << qText(key).section('.', 1) + ' ' + figureText(value, word);
+      if (key.starts_with(stage.id + '.'))
+        own << qText(key).section('.', 1) + ' ' + figureText(value, word);
     }
+    parts = own + parts;
   }
   return parts.join(", ");
 }

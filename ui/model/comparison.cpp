@@ -1,14 +1,13 @@
 #include "ui/model/comparison.hpp"
 
 #include "core/recipe/editing.hpp"
+#include "ui/model/film.hpp"
 #include "ui/model/text.hpp"
 
 namespace limen::ui {
 namespace {
 
-bool showsPanes(Mode mode) {
-  return mode != Mode::Single && mode != Mode::Grid && mode != Mode::Sweep;
-}
+bool showsPanes(Mode mode) { return mode != Mode::Single && mode < Mode::Grid; }
 
 }  // namespace
 
@@ -114,9 +113,7 @@ void Comparison::sweep(const std::string& stage, std::size_t parameter,
            document_.recipe().ownProblemOf(document_.recipe().stage(stage)).empty() &&
            !document_.recipe().ownProblemOf(tried).empty();
   });
-  Port end{stage};
-  while (const Stage* reader = firstReaderOf(document_.recipe(), end)) end = {reader->id};
-  sweep_ = {stage, parameter, std::move(settings), end,
+  sweep_ = {stage, parameter, std::move(settings), endOfLine(document_.recipe(), {stage}),
             mode_ == Mode::Sweep ? sweep_.before : mode_};
   mode_ = Mode::Sweep;
   announce();
@@ -137,7 +134,31 @@ bool Comparison::tryAllMethods() {
   return true;
 }
 
-void Comparison::endSweep() {
+void Comparison::watch(Act act) {
+  act_ = act;
+  frame_ = 0;
+  if (const Stage* subject = Film::subjectOf(document_.recipe(), selected_, act))
+    selected_ = {subject->id};
+  panes_[active_] = selected_;
+  setMode(Mode::Watch);
+}
+
+void Comparison::setFrame(int frame) {
+  if (std::exchange(frame_, frame) != frame) Q_EMIT shotsChanged();
+}
+
+void Comparison::arrange(Mode mode, const std::vector<Port>& shown, const Port& selected) {
+  mode_ = mode;
+  panes_.assign(shown.begin(), shown.end());
+  active_ = static_cast<int>(
+      std::min<std::size_t>(std::ranges::find(shown, selected) - shown.begin(), shown.size() - 1));
+  selected_ = selected;
+  overlayIsAutomatic_ = false;
+  announce();
+}
+
+void Comparison::goBack() {
+  if (mode_ == Mode::Watch) return setMode(Mode::Single);
   if (mode_ != Mode::Sweep) return;
   mode_ = sweep_.before;
   announce();
@@ -170,6 +191,10 @@ void Comparison::setDisplay(const Port& port, const Display& display) {
 std::vector<Shot> Comparison::shots() const {
   if (mode_ == Mode::Sweep) return sweepShots();
   const auto recipe = std::make_shared<const Recipe>(document_.recipe());
+  if (mode_ == Mode::Watch) {
+    const Stage* subject = Film::subjectOf(*recipe, selected_, act_);
+    return {{recipe, subject != nullptr ? Port{subject->id} : Port{}, {}, {}, act_, frame_}};
+  }
   std::vector<Choice> choices = panes_;
   if (mode_ == Mode::Grid) {
     choices = {Port{}};
@@ -185,6 +210,17 @@ std::vector<Shot> Comparison::shots() const {
                          : pinned_.value());
   }
   return all;
+}
+
+Shot Comparison::shotOnShow() const {
+  if (mode_ != Mode::Grid && mode_ != Mode::Sweep) return shots().at(active_);
+  return {std::make_shared<const Recipe>(document_.recipe()), selected_, {}};
+}
+
+std::pair<Mode, std::vector<Shot>> Comparison::asOnePicture() const {
+  if (mode_ == Mode::Overlay || mode_ == Mode::Difference || mode_ == Mode::Watch)
+    return {mode_, shots()};
+  return {Mode::Single, {shotOnShow()}};
 }
 
 std::vector<Shot> Comparison::sweepShots() const {
@@ -213,12 +249,6 @@ bool Comparison::isMask(const Choice& choice) const {
   const Kind kind = choice ? document_.recipe().kindOf(*choice)
                            : pinned_.value().recipe->kindOf(pinned_.value().port);
   return kind == Kind::Mask || kind == Kind::Labels;
-}
-
-Port Comparison::firstResult() const {
-  const Recipe& recipe = document_.recipe();
-  const std::vector<Port> results = recipe.portsNamed(recipe.results);
-  return results.empty() ? Port{} : results.front();
 }
 
 void Comparison::followRecipe() {

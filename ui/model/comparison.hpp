@@ -19,8 +19,12 @@ enum class Mode : std::uint8_t {
   Difference,
   Overlay,
   Grid,
-  Sweep
+  Sweep,
+  Watch
 };
+
+/// What there is to watch.
+enum class Act : std::uint8_t { Fates, Hysteresis, Otsu };
 
 /// One picture to show: an output of some recipe.
 struct Shot {
@@ -29,6 +33,9 @@ struct Shot {
   QString title;
   /// A stage whose choice the title should go on to name.
   std::string chooser{};
+  /// In place of the output, a moment in the making of it.
+  std::optional<Act> act{};
+  int frame = 0;
 };
 
 /// Which stage is selected, and which outputs are on show and how.
@@ -69,7 +76,15 @@ class Comparison : public QObject {
   void sweep(const std::string& stage, std::size_t parameter, std::vector<Setting> settings);
   /// Sweeps the method of the selected threshold, or else the first. False if there is none.
   bool tryAllMethods();
-  void endSweep();
+  /// From the first frame.
+  void watch(Act act);
+  Act act() const { return act_; }
+  int frame() const { return frame_; }
+  void setFrame(int frame);
+  /// Ends a sweep or an act.
+  void goBack();
+  /// As many ports as the mode shows.
+  void arrange(Mode mode, const std::vector<Port>& shown, const Port& selected);
   /// Does what a click on this picture should: adopt its setting, select its stage, or activate it.
   void pick(int shot);
 
@@ -77,6 +92,10 @@ class Comparison : public QObject {
   void setDisplay(const Port& port, const Display& display);
 
   std::vector<Shot> shots() const;
+  /// The active one, or else the selected stage.
+  Shot shotOnShow() const;
+  /// That shot, or the two that an overlay or a difference makes one picture of.
+  std::pair<Mode, std::vector<Shot>> asOnePicture() const;
 
  Q_SIGNALS:
   /// Other pictures are needed.
@@ -95,7 +114,7 @@ class Comparison : public QObject {
 
   bool exists(const Port& port) const;
   bool isMask(const Choice& choice) const;
-  Port firstResult() const;
+  Port firstResult() const { return document_.recipe().firstResult(); }
   void followRecipe();
   void restart();
   void announce();
@@ -112,6 +131,8 @@ class Comparison : public QObject {
   int active_ = 0;
   std::optional<Shot> pinned_;
   Sweep sweep_;
+  Act act_ = Act::Fates;
+  int frame_ = 0;
   std::map<std::pair<std::string, int>, Display> displays_;
 };
 

@@ -37,7 +37,11 @@ class Document::Step : public QUndoCommand {
   int drag_;
 };
 
-Document::Document() : recipe_(builtinRecipe(kDefaultRecipe)) {}
+Document::Document() : recipe_(builtinRecipe(kDefaultRecipe)) {
+  histories_.addStack(&history_);
+  histories_.addStack(&lessonHistory_);
+  history_.setActive();
+}
 
 void Document::edit(const QString& description, const std::function<void(Recipe&)>& change) {
   Recipe edited = recipe_;
@@ -47,7 +51,7 @@ void Document::edit(const QString& description, const std::function<void(Recipe&
     Q_EMIT refused(sentence(error.what()));
     return;
   }
-  if (edited != recipe_) history_.push(new Step(*this, description, std::move(edited)));
+  if (edited != recipe_) history().push(new Step(*this, description, std::move(edited)));
 }
 
 void Document::set(const std::string& stage, std::size_t parameter, Setting setting) {
@@ -65,15 +69,36 @@ void Document::endDrag() { dragging_ = false; }
 
 void Document::replace(const Recipe& recipe, const QString& path) {
   endDrag();
-  history_.push(new Step(*this, tr("Open Recipe"), recipe, path));
-  history_.setClean();
+  history().push(new Step(*this, tr("Open Recipe"), recipe, path));
+  history().setClean();
+  Q_EMIT replaced();
+}
+
+void Document::borrow(const Recipe& recipe) {
+  endDrag();
+  if (!aside_) aside_ = {recipe_, path_};
+  recipe_ = recipe;
+  path_.clear();
+  lessonHistory_.clear();
+  lessonHistory_.setActive();
+  Q_EMIT changed();
+  Q_EMIT replaced();
+}
+
+void Document::bringBack() {
+  if (!aside_) return;
+  endDrag();
+  std::tie(recipe_, path_) = *aside_;
+  aside_.reset();
+  history_.setActive();
+  Q_EMIT changed();
   Q_EMIT replaced();
 }
 
 void Document::save(const QString& path) {
   writeAtomically(pathOf(path), toJson(recipe_));
   path_ = path;
-  history_.setClean();
+  history().setClean();
 }
 
 }  // namespace limen::ui

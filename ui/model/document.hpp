@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QUndoGroup>
 #include <QUndoStack>
 #include <functional>
 
@@ -16,9 +17,13 @@ class Document : public QObject {
   Document();
 
   const Recipe& recipe() const { return recipe_; }
-  QUndoStack& history() { return history_; }
+  QUndoStack& history() { return aside_ ? lessonHistory_ : history_; }
+  /// Follows whichever history is in use.
+  QUndoGroup& histories() { return histories_; }
   /// Empty until it has been saved or opened.
   const QString& path() const { return path_; }
+  /// These two are about the user's own recipe, even while it is set aside.
+  const Recipe& ownRecipe() const { return aside_ ? aside_->first : recipe_; }
   bool modified() const { return !history_.isClean(); }
 
   /// One step of undo. Nothing happens if `change` changes nothing or throws.
@@ -33,6 +38,10 @@ class Document : public QObject {
   /// Throws FileError.
   void save(const QString& path);
 
+  /// Sets the user's recipe aside with its history, and takes a lesson's.
+  void borrow(const Recipe& recipe);
+  void bringBack();
+
  Q_SIGNALS:
   void changed();
   void replaced();
@@ -43,7 +52,10 @@ class Document : public QObject {
 
   Recipe recipe_;
   QString path_;
+  std::optional<std::pair<Recipe, QString>> aside_;
   QUndoStack history_;
+  QUndoStack lessonHistory_;
+  QUndoGroup histories_;
   int drags_ = 0;
   bool dragging_ = false;
 };

@@ -44,8 +44,8 @@ Image imageOf(const QImage& pixels) {
               : copySamples<std::uint8_t>(flat, 4, channels);
 }
 
-Image rgbOf(const Image& colours) {
-  return copySamples<std::uint8_t>(qImageOf(colours).convertToFormat(QImage::Format_RGB888), 3, 3);
+Image rgbOf(const QImage& colours) {
+  return copySamples<std::uint8_t>(colours.convertToFormat(QImage::Format_RGB888), 3, 3);
 }
 
 }  // namespace limen::ui

@@ -12,7 +12,7 @@ QImage qImageOf(const Image& colours);
 /// Over white, gray if it has no colour, and with 16 bits if it has more than 8.
 Image imageOf(const QImage& pixels);
 
-/// An image of Colours as RGB, to be saved.
-Image rgbOf(const Image& colours);
+/// As 8-bit RGB, to be saved.
+Image rgbOf(const QImage& colours);
 
 }  // namespace limen::ui

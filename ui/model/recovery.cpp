@@ -29,7 +29,7 @@ Recovery::Recovery(Session& session)
   soon_.setInterval(kDelayMilliseconds);
   connect(&soon_, &QTimer::timeout, this, &Recovery::keep);
   connect(&session.document(), &Document::changed, &soon_, qOverload<>(&QTimer::start));
-  connect(&session.document().history(), &QUndoStack::cleanChanged, &soon_,
+  connect(&session.document().histories(), &QUndoGroup::cleanChanged, &soon_,
           qOverload<>(&QTimer::start));
   connect(&session.album(), &Album::loadedChanged, &soon_, qOverload<>(&QTimer::start));
 }
@@ -76,7 +76,7 @@ void Recovery::keep() {
   if (!recoveryFolder().mkpath(".") || !(lock_.isLocked() || lock_.tryLock()) ||
       !file.open(QIODevice::WriteOnly))
     return;
-  file.write(QJsonDocument({{"recipe", qText(toJson(session_.recipe()))},
+  file.write(QJsonDocument({{"recipe", qText(toJson(session_.document().ownRecipe()))},
                             {"images", QJsonArray::fromStringList(session_.album().paths())}})
                  .toJson());
   file.commit();

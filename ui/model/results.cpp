@@ -17,6 +17,21 @@ void nameOutcome(Showing::Item& item, const RunResult& run) {
       QString(" · %1 %2").arg(qText(chosen.key), figureText(chosen.value, chosen.word));
 }
 
+void showAct(Showing& showing, Engine& engine, const Source& source,
+             std::shared_ptr<const Film> earlier) {
+  Showing::Item& item = showing.items.front();
+  if (item.shot.port.isSource())
+    item.problem =
+        item.shot.act == Act::Otsu
+            ? Film::tr("This needs a Threshold stage. Add one, or choose the otsu recipe.")
+            : Film::tr("This needs an Edges stage. Add one, or choose the canny recipe.");
+  if (!item.problem.isEmpty()) return;
+  showing.film = Film::of(engine, source, item.shot, std::move(earlier));
+  item.shot.title = showing.film->titleOf(item.shot);
+  item.picture = std::make_shared<Picture>(showing.film->valueOf(item.shot, engine, source),
+                                           showing.extent, engine.backend());
+}
+
 }  // namespace
 
 std::string problemAt(const Recipe& recipe, const Port& port) {
@@ -36,20 +51,38 @@ std::string problemAt(const Recipe& recipe, const Port& port) {
 
 Pane Showing::paneOf(int item, Backend& backend, Rect clip, Placement placement,
                      const Display& display) const {
-  Pane pane = pictureOf(item)->pane(backend, clip, placement,
-                                    mode == Mode::Difference ? Display{} : display);
+  Pane pane =
+      pictureOf(item)->pane(backend, clip, placement,
+                            mode == Mode::Difference || mode == Mode::Watch ? Display{} : display);
   if (mode == Mode::Overlay && items[1].picture)
     items[1].picture->mark(backend, pane, placement, {0, HUGE_VAL}, kMarkColour);
   return pane;
 }
 
+void Showing::check() const {
+  for (const Item& item : items) {
+    if (!item.picture) throw UsageError(item.problem.toStdString());
+  }
+}
+
+Image Showing::render(Backend& backend, double zoom, const Display& display) const {
+  check();
+  const Size size = zoomed(extent, zoom);
+  return backend.download(backend.compose(
+      {size,
+       kOpaque,
+       {paneOf(0, backend, {0, 0, size.width, size.height}, {0, 0, zoom}, display)}}));
+}
+
 Showing computeShowing(Engine& engine, const Source& source, Mode mode,
-                       const std::vector<Shot>& shots, const Recipe& live) {
+                       const std::vector<Shot>& shots, const Recipe& live,
+                       std::shared_ptr<const Film> earlier) {
   Showing showing;
   showing.mode = mode;
   for (const Shot& shot : shots)
     showing.items.push_back({shot, nullptr, sentence(problemAt(*shot.recipe, shot.port))});
   const Size extent = showing.extent = source.image().size();
+  if (mode == Mode::Watch) showAct(showing, engine, source, std::move(earlier));
   for (const Showing::Item& leader : showing.items) {
     if (leader.picture || !leader.problem.isEmpty()) continue;
     // All the shots of one recipe are computed together.
@@ -118,19 +151,18 @@ HistogramSubject HistogramSubject::of(const Recipe& recipe, const Port& selected
     if (stage.type->name == "tiles") return Role::Tiles;
     return stage.type->name == "edges" ? Role::Edges : Role::Plain;
   };
-  const Stage* stage = recipe.find(selected.stage);
-  if (stage != nullptr && roleOf(*stage) != Role::Plain)
-    return {roleOf(*stage), stage->inputs.front(), stage->id};
+  // A mask's own histogram says nothing, unlike that of the threshold behind it.
+  for (const Port& port : recipe.upstreamOf(selected)) {
+    if (port.isSource()) break;
+    const Stage& stage = recipe.stage(port.stage);
+    if (roleOf(stage) != Role::Plain) return {roleOf(stage), stage.inputs.front(), stage.id};
+    const Kind kind = recipe.kindOf(port);
+    if (kind != Kind::Mask && kind != Kind::Labels && kind != Kind::Page) break;
+  }
   for (const Stage& reader : recipe.stages) {
     const Role role = roleOf(reader);
     if (reader.inputs.front() == selected && (role == Role::Threshold || role == Role::Edges))
       return {role, selected, reader.id};
-  }
-  // A mask's own histogram says nothing, unlike that of the threshold behind it.
-  if (const Kind kind = recipe.kindOf(selected);
-      stage != nullptr && (kind == Kind::Mask || kind == Kind::Labels || kind == Kind::Page)) {
-    const HistogramSubject behind = of(recipe, stage->inputs.front());
-    if (behind.role != Role::Plain) return behind;
   }
   return {Role::Plain, selected, {}};
 }

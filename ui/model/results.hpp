@@ -11,6 +11,7 @@
 #include "core/view/distribution.hpp"
 #include "core/view/picture.hpp"
 #include "ui/model/comparison.hpp"
+#include "ui/model/film.hpp"
 
 // What the engine works out for the studio. These run on the worker's thread, and share nothing
 // with the window until they return.
@@ -31,6 +32,8 @@ struct Showing {
   /// In Difference mode, between the two items.
   std::shared_ptr<Picture> difference;
   std::uint64_t differing = 0;
+  /// In Watch mode.
+  std::shared_ptr<const Film> film;
   double milliseconds = 0;
   /// By stage id, for those of the document's stages that ran.
   std::map<std::string, std::vector<Figure>> figures;
@@ -42,11 +45,16 @@ struct Showing {
   /// That picture with its overlay, if there is one.
   Pane paneOf(int item, Backend& backend, Rect clip, Placement placement,
               const Display& display) const;
+  /// Throws UsageError if any item has a problem.
+  void check() const;
+  /// Checks, and gives all of the first item as Colours on the host.
+  Image render(Backend& backend, double zoom, const Display& display) const;
 };
 
 /// Fuses whatever it can. `live` is the document's recipe.
 Showing computeShowing(Engine& engine, const Source& source, Mode mode,
-                       const std::vector<Shot>& shots, const Recipe& live);
+                       const std::vector<Shot>& shots, const Recipe& live,
+                       std::shared_ptr<const Film> earlier = {});
 
 /// Every stage, run by itself.
 struct Survey {

@@ -1,6 +1,7 @@
 #include "ui/model/session.hpp"
 
 #include "core/errors.hpp"
+#include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
 
 namespace limen::ui {
@@ -10,6 +11,7 @@ Session::Session(SessionOptions options) : options_(options) {
   pause_.setSingleShot(true);
   pause_.setInterval(kPauseMilliseconds);
   connect(&pause_, &QTimer::timeout, this, &Session::askForInspection);
+  connect(&pause_, &QTimer::timeout, this, &Session::askForExplanation);
   connect(&pause_, &QTimer::timeout, this, &Session::askForCensus);
   connect(&pause_, &QTimer::timeout, this, &Session::askForSurvey);
   connect(&comparison_, &Comparison::shotsChanged, this, &Session::askForShowing);
@@ -44,16 +46,25 @@ std::vector<Notice> Session::noticesOf(const std::string& stage) const {
 }
 
 void Session::setMarks(const Marks& marks) {
-  marks_ = marks;
+  const std::optional<QPoint> explained = std::exchange(marks_, marks).explained;
   // For a moment after an image has loaded, the view still shows the one before.
   const QRect image(0, 0, markedSize_.width, markedSize_.height);
   if (marks.cursor && !image.contains(*marks.cursor)) marks_.cursor.reset();
+  if (marks.explained && !image.contains(*marks.explained)) marks_.explained.reset();
+  if (marks_.explained != explained) askForExplanation();
   if (marks.region && !image.contains(QRect(marks.region->x, marks.region->y, marks.region->width,
                                             marks.region->height)))
     marks_.region.reset();
   // A moving cursor must not slow a drag down, so it waits with the rest while edits are arriving.
   if (!pause_.isActive()) askForInspection();
   Q_EMIT marksChanged();
+}
+
+void Session::setExplaining(bool explaining) {
+  explaining_ = explaining;
+  Marks marks = marks_;
+  if (!explaining) marks.explained.reset();
+  setMarks(marks);
 }
 
 std::optional<Rect> Session::hoveredTile() const {
@@ -139,9 +150,9 @@ void Session::ask(Lane lane, Work work, Deliver deliver) {
 void Session::askForShowing() {
   ask(
       kShowing,
-      [mode = comparison_.mode(), shots = comparison_.shots()](Engine& engine, const Source& source,
-                                                               const Recipe& live) {
-        return computeShowing(engine, source, mode, shots, live);
+      [mode = comparison_.mode(), shots = comparison_.shots(), film = showing_.film](
+          Engine& engine, const Source& source, const Recipe& live) {
+        return computeShowing(engine, source, mode, shots, live, film);
       },
       [this](const Showing& showing) {
         showing_ = showing;
@@ -169,6 +180,24 @@ void Session::askForInspection() {
         if (!sameSubject) marks_.brush.reset();
         inspection_ = inspection;
         Q_EMIT inspectionChanged();
+      });
+}
+
+void Session::askForExplanation() {
+  const Port port = endOfLine(recipe(), {comparison_.selected().stage});
+  if (!marks_.explained || !problemAt(recipe(), port).empty()) {
+    if (std::exchange(explanation_, std::nullopt)) Q_EMIT explanationChanged();
+    return;
+  }
+  ask(
+      kExplanation,
+      [port, pixel = *marks_.explained](Engine& engine, const Source& source, const Recipe& live) {
+        return Explanation::of(engine, live, source, port, {pixel.x(), pixel.y()});
+      },
+      [this](const Explanation& explanation) {
+        if (!marks_.explained) return;
+        explanation_ = explanation;
+        Q_EMIT explanationChanged();
       });
 }
 
@@ -245,17 +274,23 @@ void Session::askForSurvey() {
 void Session::startOver() {
   ++epoch_;
   if (!album_.loaded().source.image()) showing_ = {};
-  survey_ = {};
-  inspection_.reset();
+  // While frames are passing, the rest waits for a pause, and the last numbers stay until the next.
+  const bool passing = album_.loaded().source.isPassing();
+  const bool surveyed = !std::exchange(survey_, {}).entries.empty();
   inspected_.reset();
-  figures_.clear();
   countCurve_.reset();
   countCurveKey_.reset();
   takeCensus(nullptr);
   askForShowing();
   askForInspection();
-  askForCensus();
-  askForSurvey();
+  if (std::exchange(explanation_, std::nullopt)) Q_EMIT explanationChanged();
+  if (passing && !surveyed) return;
+  inspection_.reset();
+  figures_.clear();
+  if (!passing) {
+    askForCensus();
+    askForSurvey();
+  }
   Q_EMIT surveyChanged();
   Q_EMIT inspectionChanged();
   Q_EMIT marksChanged();

@@ -4,6 +4,7 @@
 #include <QObject>
 #include <QTimer>
 
+#include "core/explain/explanation.hpp"
 #include "ui/model/album.hpp"
 #include "ui/model/census.hpp"
 #include "ui/model/results.hpp"
@@ -25,6 +26,7 @@ struct Marks {
   std::optional<Range> brush{};
   /// An index into the census.
   std::optional<std::size_t> object{};
+  std::optional<QPoint> explained{};
 };
 
 /// Keeps the results up to date with the image, the recipe and the view, on one worker thread.
@@ -46,6 +48,7 @@ class Session : public QObject {
   /// Null while the recipe has no objects.
   const std::shared_ptr<const Census>& census() const { return census_; }
   const std::optional<CountCurve>& countCurve() const { return countCurve_; }
+  const std::optional<Explanation>& explanation() const { return explanation_; }
   /// The newest that a stage has reported.
   std::vector<Figure> figuresOf(const std::string& stage) const;
   /// For a stage or the source.
@@ -53,6 +56,9 @@ class Session : public QObject {
 
   const Marks& marks() const { return marks_; }
   void setMarks(const Marks& marks);
+  /// Whether a click explains the pixel.
+  bool explaining() const { return explaining_; }
+  void setExplaining(bool explaining);
   /// The tile under the cursor, while a per-tile stage is selected.
   std::optional<Rect> hoveredTile() const;
 
@@ -76,18 +82,20 @@ class Session : public QObject {
   void inspectionChanged();
   void censusChanged();
   void countCurveChanged();
+  void explanationChanged();
   void marksChanged();
   void processorChanged();
   void failed(const QString& message);
   void told(const QString& message);
 
  private:
-  enum Lane { kShowing, kInspection, kCensus, kSurvey, kCountCurve };
+  enum Lane { kShowing, kExplanation, kInspection, kCensus, kSurvey, kCountCurve };
 
   template <class Work, class Deliver>
   void ask(Lane lane, Work work, Deliver deliver);
   void askForShowing();
   void askForInspection();
+  void askForExplanation();
   void askForCensus();
   void askForSurvey();
   void askForCountCurve();
@@ -107,6 +115,8 @@ class Session : public QObject {
   /// Of the curve that is there or under way.
   std::optional<ResultKey> countCurveKey_;
   std::map<std::string, std::vector<Figure>> figures_;
+  std::optional<Explanation> explanation_;
+  bool explaining_ = false;
   Marks marks_;
   Size markedSize_;
   QString processor_;

@@ -62,7 +62,7 @@ const Picture* DisplayPanel::picture() const {
 void DisplayPanel::refresh() {
   const Picture* shown = picture();
   setEnabled(shown != nullptr && shown->value().kind != Kind::Labels &&
-             session_.showing().mode != Mode::Difference);
+             session_.showing().mode != Mode::Difference && session_.showing().mode != Mode::Watch);
   if (shown == nullptr) return;
   const Display display = session_.comparison().displayOf(session_.comparison().selected());
   map_->setEnabled(shown->value().image.channels == 1);

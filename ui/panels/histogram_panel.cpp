@@ -6,18 +6,6 @@
 #include "ui/panels/widgets.hpp"
 
 namespace limen::ui {
-namespace {
-
-QToolButton* wordButton(const char* name, const QString& word, const QString& description) {
-  auto* button = new QToolButton;
-  button->setObjectName(name);
-  button->setText(word);
-  button->setProperty("role", "word");
-  button->setToolTip(description);
-  return button;
-}
-
-}  // namespace
 
 HistogramPanel::HistogramPanel(Session& session)
     : session_(session),
@@ -78,7 +66,7 @@ void HistogramPanel::refresh() {
   const auto& inspection = session_.inspection();
   const Role role = inspection ? inspection->subject.role : Role::Plain;
   const bool partial = inspection && inspection->part;
-  QString heading = role == Role::Edges ? tr("Ridge strengths") : tr("Histogram");
+  QString heading = role == Role::Edges ? tr("Ridge strengths") : tr("Pixel values");
   if (partial)
     heading =
         inspection->part == session_.marks().region ? tr("In the rectangle") : tr("This tile");

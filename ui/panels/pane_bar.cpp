@@ -43,8 +43,7 @@ PaneBar::PaneBar(Session& session)
 void PaneBar::refresh() {
   const Comparison& comparison = session_.comparison();
   const Mode mode = comparison.mode();
-  const int count =
-      mode == Mode::Grid || mode == Mode::Sweep ? 0 : static_cast<int>(comparison.panes().size());
+  const int count = mode >= Mode::Grid ? 0 : static_cast<int>(comparison.panes().size());
   const std::vector<Port> ports = session_.recipe().portsNamed({std::string(kSourceId), "all"});
   for (int pane = 0; pane < Comparison::kMostPanes; ++pane) {
     QComboBox& box = *panes_.at(pane);
@@ -58,8 +57,9 @@ void PaneBar::refresh() {
   fewer_->setVisible(mode == Mode::SideBySide && count > 2);
   more_->setVisible(mode == Mode::SideBySide && count < Comparison::kMostPanes);
   hint_->setVisible(count == 0);
-  hint_->setText(mode == Mode::Sweep ? tr("Click a picture to adopt its setting, or press Esc.")
-                                     : tr("Click a picture to select its stage."));
+  hint_->setText(mode == Mode::Sweep   ? tr("Click a picture to adopt its setting, or press Esc.")
+                 : mode == Mode::Watch ? tr("Press Esc to go back to the result.")
+                                       : tr("Click a picture to select its stage."));
 }
 
 }  // namespace limen::ui

@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
+#include "ui/panels/pattern_controls.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace limen::ui {
@@ -69,15 +70,12 @@ void StageForm::rebuild(const Stage* stage) {
   auto* form = new QFormLayout(page);
   form->setContentsMargins(12, 10, 12, 6);
   form->setVerticalSpacing(6);
-  form->addRow(title_ = plainLabel({}, "title"));
-  form->addRow(help_ = plainLabel({}, "faint"));
-  form->addRow(warning_ = plainLabel({}, "warning"));
-  form->addRow(figures_ = plainLabel());
+  form->addRow(title_ = wrappedLabel({}, "title"));
+  form->addRow(help_ = wrappedLabel({}, "faint"));
+  form->addRow(warning_ = wrappedLabel({}, "warning"));
+  form->addRow(figures_ = wrappedLabel());
   figures_->setObjectName("figures");
-  for (QLabel* label : {title_, help_, warning_, figures_}) {
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
-  }
+  if (stage == nullptr) form->addRow(new PatternControls(session_.album()));
   stage != nullptr ? addControls(*stage, *form) : addPixelSize(*form);
   setWidget(page);
 }
@@ -150,6 +148,7 @@ QString StageForm::describeFigures(const Stage& stage) const {
 QString StageForm::describeSource() const {
   const Loaded& loaded = session_.album().loaded();
   if (!loaded.source.image()) return tr("The image that every stage starts from.");
+  if (loaded.pattern) return QStringList{loaded.name, summaryOf(loaded.source.image())}.join(", ");
   const std::optional<PixelSize>& size = loaded.info.pixelSize;
   const QString scale = size
                             ? tr("Pixels of %1 × %2 %3, %4")

@@ -39,12 +39,16 @@ Welcome::Welcome() {
   column->addStretch(3);
   column->addWidget(plainLabel(tr("Drop an image here"), "invitation"), 0, Qt::AlignHCenter);
   column->addWidget(
-      plainLabel(tr("Files, folders and stacks all work, and so does pasting."), "faint"), 0,
-      Qt::AlignHCenter);
+      plainLabel(tr("Files, folders, stacks and videos all work, and so does pasting."), "faint"),
+      0, Qt::AlignHCenter);
   column->addWidget(open, 0, Qt::AlignHCenter);
   column->addSpacing(36);
   column->addWidget(plainLabel(tr("Or try a sample"), "faint"), 0, Qt::AlignHCenter);
   column->addLayout(samples);
+  auto* lesson = new QPushButton(tr("Start the First Lesson"));
+  connect(lesson, &QPushButton::clicked, this, &Welcome::lessonWanted);
+  column->addSpacing(12);
+  column->addWidget(lesson, 0, Qt::AlignHCenter);
   column->addStretch(4);
 }
 

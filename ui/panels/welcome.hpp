@@ -13,6 +13,7 @@ class Welcome : public QWidget {
 
  Q_SIGNALS:
   void browse();
+  void lessonWanted();
   void sampleChosen(const QString& resource);
 };
 

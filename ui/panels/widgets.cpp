@@ -24,6 +24,22 @@ QLabel* plainLabel(const QString& text, const char* role) {
   return label;
 }
 
+QLabel* wrappedLabel(const QString& text, const char* role) {
+  QLabel* label = plainLabel(text, role);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);
+  return label;
+}
+
+QToolButton* wordButton(const char* name, const QString& word, const QString& description) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setText(word);
+  button->setProperty("role", "word");
+  button->setToolTip(description);
+  return button;
+}
+
 QToolButton* iconButton(const QString& iconName, const QString& description) {
   auto* button = new QToolButton;
   button->setIcon(icon(iconName));

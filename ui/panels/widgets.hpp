@@ -13,6 +13,11 @@ namespace limen::ui {
 /// Never takes its text for HTML. `role` picks its look from the style sheet.
 QLabel* plainLabel(const QString& text = {}, const char* role = "");
 
+/// The same, breaking its lines to fit whatever width it gets.
+QLabel* wrappedLabel(const QString& text = {}, const char* role = "");
+
+/// A small one with a word on it.
+QToolButton* wordButton(const char* name, const QString& word, const QString& description);
 QToolButton* iconButton(const QString& iconName, const QString& description);
 
 /// One that is no wider than its room, and that the wheel does not change while scrolling past.

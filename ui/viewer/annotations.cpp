@@ -2,6 +2,7 @@
 
 #include "ui/model/text.hpp"
 #include "ui/plots/axes.hpp"
+#include "ui/plots/exhibits.hpp"
 #include "ui/theme.hpp"
 
 namespace limen::ui {
@@ -17,6 +18,34 @@ void outlined(QPainter& painter, Draw draw) {
   draw();
   painter.setPen(QPen(QColor(kMarkColour), 1.5));
   draw();
+}
+
+/// Toward the brighter side, and for a gradient the longer the stronger. False if it has none.
+bool drawArrows(QPainter& painter, const Mapping& pixels, const QRect& visible,
+                const Picture& picture, Backend& backend) {
+  const Value& value = picture.value();
+  const auto* gradient = std::get_if<Gradient>(&value.detail);
+  if (gradient == nullptr && value.kind != Kind::Direction) return false;
+  const SampleGrid grid{{visible.width(), visible.height()},
+                        {1.0 * visible.x(), 1.0 * visible.y()}};
+  const std::vector<double> first =
+      backend.sample({gradient != nullptr ? gradient->gx : value.image}, grid);
+  const std::vector<double> gy = gradient != nullptr ? backend.sample({gradient->gy}, grid) : first;
+  QList<QLineF> lines;
+  for (int i = 0; i < visible.width() * visible.height(); ++i) {
+    QLineF way = gradient != nullptr ? QLineF({}, QPointF(first[i], gy[i]) / picture.range().high)
+                                     : QLineF::fromPolar(1, -first[i]);
+    if (!(way.length() > 0.01) || std::isinf(way.length())) continue;
+    way.setLength(0.42 * pixels.zoom * std::sqrt(std::min(way.length(), 1.0)));
+    const QPointF centre = pixels.toWidget(
+        visible.topLeft() + QPointF(QPoint(i % visible.width(), i / visible.width())) +
+        QPointF(0.5, 0.5));
+    lines << arrowOf({centre - way.p2(), centre + way.p2()});
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  outlined(painter, [&] { painter.drawLines(lines); });
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  return true;
 }
 
 }  // namespace
@@ -43,7 +72,9 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
     painter.drawLine(QLineF(area.topLeft(), area.topRight()).translated(0, y * pixels.zoom));
 
   const double valuesFrom = value.image.type == PixelType::U8 && channels == 1 ? 26 : 40;
-  if (pixels.zoom < valuesFrom) return;
+  const bool arrows = pixels.zoom >= 16 && drawArrows(painter, pixels, visible, picture, backend);
+  if (pixels.zoom < valuesFrom || value.kind == Kind::Fates) return;
+  const int alignment = Qt::AlignHCenter | (arrows ? Qt::AlignBottom : Qt::AlignVCenter);
   const std::vector<double> values =
       backend.sample({value.image, value.squared()},
                      {{visible.width(), visible.height()}, {1.0 * visible.x(), 1.0 * visible.y()}});
@@ -58,10 +89,10 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
     const QRectF box = pixels.toWidget(
         Rect{visible.x() + index % visible.width(), visible.y() + index / visible.width(), 1, 1});
     const QString text = lines.join('\n');
-    painter.fillRect(painter.boundingRect(box, Qt::AlignCenter, text).adjusted(-2, 0, 2, 0),
+    painter.fillRect(painter.boundingRect(box, alignment, text).adjusted(-2, 0, 2, 0),
                      QColor(0, 0, 0, 110));
     painter.setPen(Qt::white);
-    painter.drawText(box, Qt::AlignCenter, text);
+    painter.drawText(box, alignment, text);
   }
 }
 
@@ -83,6 +114,24 @@ void drawMarks(QPainter& painter, const Mapping& mapping, const Marks& marks,
       painter.drawLine(centre + way * gap, centre + way * (gap + 7));
   });
   painter.setRenderHint(QPainter::Antialiasing, false);
+}
+
+void drawExplained(QPainter& painter, const Mapping& mapping, QPoint pixel,
+                   std::span<const Point> path) {
+  const auto boxOf = [&](Point place) { return mapping.toWidget(Rect{place.x, place.y, 1, 1}); };
+  QPolygonF line;
+  for (const Point place : path) line << boxOf(place).center();
+  const double margin = std::max(6 - mapping.zoom / 2, 0.0);
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setBrush(Qt::NoBrush);
+  for (const QPen& pen : {QPen(kShade, 5), QPen(QColor(kExplainedColour), 2.5)}) {
+    painter.setPen(pen);
+    painter.drawRect(boxOf({pixel.x(), pixel.y()}).adjusted(-margin, -margin, margin, margin));
+    painter.drawPolyline(line);
+    if (!line.isEmpty()) painter.drawEllipse(line.back(), 4, 4);
+  }
+  painter.restore();
 }
 
 void drawObjects(QPainter& painter, const Cell& cell, const Mapping& mapping,

@@ -32,11 +32,14 @@ Viewer::Viewer(Session& session) : session_(session) {
   connect(&session, &Session::inspectionChanged, this, [this] {
     if (std::exchange(brush_, session_.marks().brush) || brush_) recompose();
   });
+  connect(&session, &Session::explanationChanged, this, [this] { annotations_->update(); });
   connect(&session, &Session::censusChanged, this, [this] {
     captions_.clear();
     annotations_->update();
   });
-  connect(&session.album(), &Album::loadedChanged, this, [this] { captions_.clear(); });
+  connect(&session.album(), &Album::loadedChanged, this, [this] {
+    if (!session_.album().loaded().source.isPassing()) captions_.clear();
+  });
   connect(&session.comparison(), &Comparison::selectionChanged, this, [this] {
     const Comparison& comparison = session_.comparison();
     const auto selection = std::pair(comparison.selected(), comparison.activePane());
@@ -230,6 +233,9 @@ void Viewer::annotate(QPainter& painter) {
           [&](Backend& backend) { drawPixelDetail(painter, cell, mapping, *picture, backend); });
       if (const Census* census = censusIn(cell))
         drawObjects(painter, cell, mapping, census->table, session_.marks().object);
+      if (const auto& pixel = session_.marks().explained)
+        drawExplained(painter, mapping, *pixel,
+                      session_.explanation() ? session_.explanation()->path : std::vector<Point>());
       drawMarks(painter, mapping, session_.marks(), session_.hoveredTile(),
                 all.size() > 1 && !cell.viewport.contains(pointer));
     } else {

@@ -7,16 +7,20 @@
 #include <QDir>
 #include <QDrag>
 #include <QMimeData>
+#include <QUrl>
 
 #include "core/batch/earlier_results.hpp"
 #include "core/errors.hpp"
+#include "core/export/program.hpp"
 #include "core/files/csv.hpp"
 #include "core/files/whole_file.hpp"
 #include "core/files/write_image.hpp"
+#include "core/recipe/editing.hpp"
 #include "core/recipe/recipe_json.hpp"
 #include "ui/model/qt_images.hpp"
 #include "ui/model/text.hpp"
 #include "ui/panels/file_dialogs.hpp"
+#include "ui/plots/animation.hpp"
 #include "ui/plots/figure_file.hpp"
 #include "ui/plots/sheet.hpp"
 
@@ -34,21 +38,14 @@ struct Exporter::Job {
 
   Output compute(Engine& engine, OutputFormat preferred) const {
     const Showing showing = computeShowing(engine, image.source, mode, shots, {});
-    for (const Showing::Item& item : showing.items) {
-      if (!item.picture) throw UsageError(item.problem.toStdString());
-    }
+    showing.check();
     Recipe carried = *shots.back().recipe;
     carried.results = {portName()};
     const Provenance provenance{image.info.pixelSize, toJson(carried)};
     Backend& backend = engine.backend();
     if (form == Form::Data)
       return Output::of(showing.pictureOf(0)->value(), backend, preferred, provenance);
-    const Size size = showing.extent;
-    const Image colours = backend.compose(
-        {size,
-         kOpaque,
-         {showing.paneOf(0, backend, {0, 0, size.width, size.height}, {}, display)}});
-    return {rgbOf(backend.download(colours)), preferred, provenance};
+    return {rgbOf(qImageOf(showing.render(backend, 1, display))), preferred, provenance};
   }
 };
 
@@ -56,16 +53,9 @@ Exporter::Exporter(Session& session, Viewer& viewer, const HistogramView& histog
                    QWidget* window)
     : QObject(window), session_(session), viewer_(viewer), histogram_(histogram), window_(window) {}
 
-Shot Exporter::shotOnShow() const {
-  const Comparison& comparison = session_.comparison();
-  if (comparison.mode() != Mode::Grid && comparison.mode() != Mode::Sweep)
-    return comparison.shots().at(comparison.activePane());
-  return {std::make_shared<const Recipe>(session_.recipe()), comparison.selected(), {}};
-}
-
 Exporter::Job Exporter::jobFor(const Shot& shot, Form form) const {
   return {session_.album().loaded(),
-          Mode::Single,
+          shot.act ? Mode::Watch : Mode::Single,
           {shot},
           form,
           session_.comparison().displayOf(shot.port)};
@@ -81,12 +71,10 @@ bool Exporter::wouldReplaceAnImage(const QString& path) const {
 }
 
 void Exporter::exportStage(Form form) {
-  Job job = jobFor(shotOnShow(), form);
   const Comparison& comparison = session_.comparison();
-  if (form == Form::AsShown &&
-      (comparison.mode() == Mode::Overlay || comparison.mode() == Mode::Difference)) {
-    job.mode = comparison.mode();
-    job.shots = comparison.shots();
+  Job job = jobFor(comparison.shotOnShow(), form);
+  if (form == Form::AsShown) {
+    std::tie(job.mode, job.shots) = comparison.asOnePicture();
     job.display = comparison.displayOf(job.shots.front().port);
   }
   QStringList endings{"png", "tif"};
@@ -196,6 +184,39 @@ void Exporter::exportSheet() {
   if (path.isEmpty() || wouldReplaceAnImage(path)) return;
   session_.runErrand([image, path, recipe = session_.recipe()](Engine& engine) {
     writeSheet(path, engine, image.source, image.name, recipe);
+    return tr("Exported %1").arg(path);
+  });
+}
+
+void Exporter::exportAnimation() {
+  const Loaded image = session_.album().loaded();
+  const std::vector<Shot> shots = session_.comparison().shots();
+  const QString path = askWhereToSave(window_, tr("Export Animation"), image.stem, {"gif"});
+  if (path.isEmpty() || wouldReplaceAnImage(path)) return;
+  session_.runErrand([image, path, shots](Engine& engine) {
+    writeAnimation(path, engine, image.source, shots);
+    return tr("Exported %1").arg(path);
+  });
+}
+
+void Exporter::exportProgram() {
+  const Loaded image = session_.album().loaded();
+  const Port port = endOfLine(session_.recipe(), session_.comparison().selected());
+  const QString path =
+      askWhereToSave(window_, tr("Export OpenCV Program"), qText(port.stage), {"py", "cpp"});
+  if (path.isEmpty()) return;
+  session_.runErrand([image, path, port, recipe = session_.recipe()](Engine& engine) {
+    if (!path.endsWith(".py") && !path.endsWith(".cpp"))
+      throw UsageError(tr("End the name in .py or .cpp").toStdString());
+    // Every stage is wanted, since one that is not needed for a cached result reports nothing.
+    std::vector<Port> ports = recipe.portsNamed({"all"});
+    std::erase_if(ports, [&](const Port& each) {
+      return recipe.indexOf(each.stage) > recipe.indexOf(port.stage);
+    });
+    writeAtomically(
+        pathOf(path),
+        programFor(recipe, port, path.endsWith(".py") ? Language::Python : Language::Cpp,
+                   engine.run(recipe, image.source, ports)));
     return tr("Exported %1").arg(path);
   });
 }

@@ -23,6 +23,10 @@ class Exporter : public QObject {
   void exportObjects();
   void exportHistogram();
   void exportSheet();
+  /// The act on show, or the pictures of a sweep or a comparison in turn.
+  void exportAnimation();
+  /// For the end of the selected stage's line, with values frozen at those for this image.
+  void exportProgram();
   void copyView();
   void dragViewOut();
 
@@ -30,7 +34,6 @@ class Exporter : public QObject {
   /// One file's worth of work, with everything that it needs.
   struct Job;
 
-  Shot shotOnShow() const;
   Job jobFor(const Shot& shot, Form form) const;
   bool wouldReplaceAnImage(const QString& path) const;
 

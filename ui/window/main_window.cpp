@@ -3,17 +3,21 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QMenuBar>
 #include <QPushButton>
 #include <QSettings>
+#include <QToolBar>
 
 #include "ui/model/text.hpp"
 #include "ui/panels/filmstrip.hpp"
+#include "ui/panels/live_bar.hpp"
 #include "ui/panels/notice_bar.hpp"
 #include "ui/panels/objects_panel.hpp"
 #include "ui/panels/pane_bar.hpp"
 #include "ui/panels/profile_view.hpp"
 #include "ui/panels/status_line.hpp"
 #include "ui/panels/welcome.hpp"
+#include "ui/theme.hpp"
 #include "ui/window/menus.hpp"
 
 namespace limen::ui {
@@ -47,6 +51,13 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
   setCentralWidget(stacked(QBoxLayout::TopToBottom, {&parts_.alerts, &parts_.offers, pages_}, 2));
   setStatusBar(new StatusLine(session_, probe_, parts_.viewer));
   addMenus(*this, parts_);
+  furniture_.insert(furniture_.end(), {menuBar(), findChild<QToolBar*>(), statusBar()});
+  connect(&parts_.guide, &Guide::changed, this, &MainWindow::followGuide);
+  connect(&parts_.inspector, &Inspector::tabChanged, this, &MainWindow::followGuide);
+  connect(&parts_.opener, &Opener::lessonChosen, &parts_.guide, &Guide::open);
+  connect(&parts_.opener, &Opener::videoChosen, &parts_.live, &Live::openFile);
+  connect(welcome, &Welcome::lessonWanted, this,
+          [this] { parts_.guide.start(Guide::builtinLessons().front()); });
 
   connect(&parts_.pointer, &Pointer::draggedOut, &parts_.exporter, &Exporter::dragViewOut,
           Qt::QueuedConnection);
@@ -59,7 +70,7 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
   connect(&session_, &Session::told, this, &MainWindow::followSession);
   connect(&session_.album(), &Album::loadedChanged, this, &MainWindow::followSession);
   connect(&session_.album(), &Album::currentChanged, this, &MainWindow::followSession);
-  connect(&session_.document().history(), &QUndoStack::indexChanged, this,
+  connect(&session_.document().histories(), &QUndoGroup::indexChanged, this,
           &MainWindow::followSession);
   followSession();
   restoreLayout();
@@ -72,7 +83,7 @@ MainWindow::MainWindow(SessionOptions options) : session_(options), parts_(sessi
 
 MainWindow::~MainWindow() {
   // The children use the session, which would otherwise go first.
-  session_.document().history().disconnect();
+  session_.document().histories().disconnect();
   while (!children().isEmpty() && children().back() != layout()) delete children().back();
 }
 
@@ -89,16 +100,15 @@ QWidget* MainWindow::makeWorkspace() {
   rows_->setStretchFactor(0, 1);
   rows_->setCollapsible(0, false);
   rows_->setSizes({420, 170});
-  inspector_->addWidget(&parts_.form);
-  inspector_->addWidget(&parts_.histogram);
   columns_->addWidget(
       stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
-  columns_->addWidget(
-      stacked(QBoxLayout::TopToBottom,
-              {bar, new NoticeBar(session_), rows_, new Filmstrip(session_.album())}, 2));
-  columns_->addWidget(inspector_);
+  QWidget* film = stacked(QBoxLayout::TopToBottom, {new Filmstrip(session_.album())}, 0);
+  columns_->addWidget(stacked(
+      QBoxLayout::TopToBottom,
+      {bar, new NoticeBar(session_), rows_, new LiveBar(parts_.live), &parts_.caption, film}, 2));
+  columns_->addWidget(&parts_.inspector);
   columns_->widget(0)->setMinimumWidth(210);
-  inspector_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 34);
+  furniture_ = {bar, film, columns_->widget(0)};
   columns_->setStretchFactor(1, 1);
   columns_->setCollapsible(1, false);
   return columns_;
@@ -121,14 +131,28 @@ void MainWindow::followSession() {
   setWindowModified(document.modified());
 }
 
+void MainWindow::followGuide() {
+  const bool presenting = parts_.guide.presenting();
+  if (parts_.guide.inLesson()) parts_.results.setWanted(false);
+  parts_.inspector.setHidden(presenting && !parts_.guide.inLesson() &&
+                             parts_.inspector.tab() == Inspector::Tab::Histogram);
+  if (presenting == statesBeforePresenting_.has_value()) return;
+  for (QWidget* widget : furniture_) widget->setHidden(presenting);
+  parts_.viewer.setFont(resized(font(), presenting ? 1.7 : 1));
+  parts_.viewer.setFocus();
+  const auto before = std::exchange(statesBeforePresenting_,
+                                    presenting ? std::optional(windowState()) : std::nullopt);
+  setWindowState(before.value_or(Qt::WindowFullScreen));
+}
+
 void MainWindow::restoreLayout() {
   const QSettings settings;
   resize(1280, 720);
   restoreGeometry(settings.value("geometry").toByteArray());
   if (!columns_->restoreState(settings.value("columns").toByteArray()))
     columns_->setSizes({270, 700, 310});
-  if (!inspector_->restoreState(settings.value("inspector").toByteArray()))
-    inspector_->setSizes({330, 290});
+  if (!parts_.inspector.restoreState(settings.value("inspector").toByteArray()))
+    parts_.inspector.setSizes({300, 320});
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -147,21 +171,33 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::keyPressEvent(QKeyEvent* event) {
   // Not shortcuts, which would take these keys from the sliders and the palette.
   Album& album = session_.album();
-  if (event->key() == Qt::Key_Left) return album.show(album.current() - 1);
-  if (event->key() == Qt::Key_Right) return album.show(album.current() + 1);
+  Guide& guide = parts_.guide;
+  // A clicker sends the page keys.
+  const int by = QHash<int, int>{
+      {Qt::Key_Left, -1},
+      {Qt::Key_PageUp, -1},
+      {Qt::Key_Right, 1},
+      {Qt::Key_PageDown,
+       1}}.value(event->key());
+  if (by != 0)
+    return guide.presenting() || guide.inLesson() ? guide.step(by)
+                                                  : album.show(album.current() + by);
   if (event->key() != Qt::Key_Escape) return QMainWindow::keyPressEvent(event);
+  if (guide.presenting()) return guide.setPresenting(false);
   parts_.results.setWanted(false);
-  session_.comparison().endSweep();
+  session_.comparison().goBack();
   session_.setMarks({.cursor = session_.marks().cursor});
   parts_.alerts.hide();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  parts_.guide.setPresenting(false);
+  parts_.guide.endLesson();
   event->setAccepted(parts_.opener.mayClose());
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   settings.setValue("columns", columns_->saveState());
-  settings.setValue("inspector", inspector_->saveState());
+  settings.setValue("inspector", parts_.inspector.saveState());
 }
 
 }  // namespace limen::ui

@@ -29,6 +29,7 @@ class MainWindow : public QMainWindow {
  private:
   QWidget* makeWorkspace();
   void followSession();
+  void followGuide();
   void restoreLayout();
 
   Session session_;
@@ -38,7 +39,9 @@ class MainWindow : public QMainWindow {
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* columns_ = new QSplitter;
   QSplitter* rows_ = new QSplitter(Qt::Vertical);
-  QSplitter* inspector_ = new QSplitter(Qt::Vertical);
+  /// Hidden in a presentation.
+  std::vector<QWidget*> furniture_;
+  std::optional<Qt::WindowStates> statesBeforePresenting_;
 };
 
 }  // namespace limen::ui

@@ -6,33 +6,27 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
-#include <QToolBar>
 
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/editing.hpp"
 #include "ui/model/text.hpp"
 #include "ui/panels/file_dialogs.hpp"
+#include "ui/panels/live_bar.hpp"
 #include "ui/panels/welcome.hpp"
+#include "ui/window/actions.hpp"
+#include "ui/window/teaching_menus.hpp"
 
 namespace limen::ui {
 namespace {
 
 constexpr const char* kDarkTheme = "darkTheme";
 
-class Menus : public QObject {
+class Menus : public Actions {
   Q_DECLARE_TR_FUNCTIONS(Menus)
 
  public:
   Menus(QMainWindow& window, const Parts& parts)
-      : QObject(&window),
-        window_(window),
-        parts_(parts),
-        session_(parts.session),
-        tools_(*window.addToolBar(tr("Tools"))) {
-    tools_.setMovable(false);
-    tools_.setIconSize({18, 18});
-    tools_.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    tools_.toggleViewAction()->setVisible(false);
+      : Actions(window, parts.session), window_(window), parts_(parts), session_(parts.session) {
     QMenuBar& bar = *window.menuBar();
     fillFile(*bar.addMenu(tr("&File")));
     fillEdit(*bar.addMenu(tr("&Edit")));
@@ -40,6 +34,7 @@ class Menus : public QObject {
     fillCompare(*bar.addMenu(tr("&Compare")));
     fillView(*bar.addMenu(tr("&View")));
     fillExport(*bar.addMenu(tr("E&xport")));
+    fillLearnMenu(*this, *bar.addMenu(tr("&Learn")), parts);
     add(*bar.addMenu(tr("&Help")), "about", tr("&About Limen"), tr("F1"), [this] {
       QMessageBox::about(&window_, tr("About Limen"),
                          tr("Limen %1\nExact edges and thresholds.\n\nComputing on: %2")
@@ -47,6 +42,9 @@ class Menus : public QObject {
     });
     connect(&session_.comparison(), &Comparison::selectionChanged, this, [this] { refresh(); });
     connect(&session_.album(), &Album::loadedChanged, this, [this] { refresh(); });
+    connect(&parts.guide, &Guide::changed, this, [this] { refresh(); });
+    connect(&parts.live, &Live::changed, this, [this] { refresh(); });
+    connect(&parts.inspector, &Inspector::tabChanged, this, [this] { refresh(); });
     connect(&session_, &Session::censusChanged, this, [this] { refresh(); });
     connect(&parts.results, &ContactSheet::changed, this, [this] { refresh(); });
     connect(&session_, &Session::processorChanged, this, [this] { refresh(); });
@@ -54,52 +52,6 @@ class Menus : public QObject {
   }
 
  private:
-  using Condition = std::function<bool()>;
-
-  QAction* add(QMenu& menu, const QString& name, const QString& text, const QKeySequence& keys,
-               const std::function<void()>& act, const Condition& enabled = {}) {
-    QAction* action = menu.addAction(text);
-    action->setObjectName(name);
-    action->setShortcut(keys);
-    action->setToolTip(keys.isEmpty() ? action->iconText()
-                                      : tr("%1 (%2)").arg(action->iconText(),
-                                                          keys.toString(QKeySequence::NativeText)));
-    connect(action, &QAction::triggered, this, [this, act] {
-      act();
-      refresh();
-    });
-    if (enabled) updates_.emplace_back([action, enabled] { action->setEnabled(enabled()); });
-    return action;
-  }
-
-  QAction* checkedWhile(QAction* action, const Condition& checked) {
-    action->setCheckable(true);
-    updates_.emplace_back([action, checked] { action->setChecked(checked()); });
-    return action;
-  }
-
-  /// With a `word` beside its icon, or else the icon alone.
-  void addTool(QAction* action, const QString& iconName, const QString& word = {}) {
-    action->setIcon(icon(iconName));
-    action->setIconVisibleInMenu(false);
-    action->setIconText(word);
-    action->setPriority(word.isEmpty() ? QAction::LowPriority : QAction::NormalPriority);
-    tools_.addAction(action);
-    if (action->menu() != nullptr)
-      qobject_cast<QToolButton*>(tools_.widgetForAction(action))
-          ->setPopupMode(QToolButton::InstantPopup);
-  }
-
-  void addToolSpace() {
-    auto* space = new QWidget;
-    space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    tools_.addWidget(space);
-  }
-
-  void refresh() {
-    for (const auto& update : updates_) update();
-  }
-
   void editSelected(const QString& description,
                     const std::function<void(Recipe&, const std::string&)>& change) {
     const std::string id = session_.comparison().selected().stage;
@@ -129,50 +81,52 @@ class Menus : public QObject {
     for (const QString& resource : sampleResources())
       samples->addAction(QFileInfo(resource).baseName(), &opener,
                          [&opener, resource] { opener.openSample(resource); });
+    addMovingAndMadeSources(*this, menu, parts_);
     add(
         menu, "open-reference", tr("Open Reference to Score A&gainst…"), tr("Ctrl+Shift+R"),
-        [&] { opener.browseReference(); }, hasImage_);
+        [&] { opener.browseReference(); }, hasImage);
     menu.addSeparator();
     add(
         menu, "next", tr("&Next Image"), tr("Ctrl+PgDown"),
-        [&] { album.show(album.current() + 1); }, hasImage_);
+        [&] { album.show(album.current() + 1); }, hasImage);
     add(
         menu, "previous", tr("&Previous Image"), tr("Ctrl+PgUp"),
-        [&] { album.show(album.current() - 1); }, hasImage_);
+        [&] { album.show(album.current() - 1); }, hasImage);
     add(
         menu, "close-image", tr("&Close Image"), tr("Ctrl+W"), [&] { album.closeCurrent(); },
-        hasImage_);
+        hasImage);
     menu.addSeparator();
     add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), [this] { window_.close(); });
   }
 
   void fillEdit(QMenu& menu) {
-    const QUndoStack& history = session_.document().history();
+    const QUndoGroup& history = session_.document().histories();
     for (const auto& [action, name, keys] :
          {std::tuple(history.createUndoAction(this), "undo", QList<QKeySequence>{tr("Ctrl+Z")}),
           {history.createRedoAction(this), "redo", {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}}}) {
       action->setObjectName(name);
       action->setShortcuts(keys);
       menu.addAction(action);
+      window_.addAction(action);
       addTool(action, name);
     }
     menu.addSeparator();
     add(
         menu, "copy", tr("&Copy View"), QKeySequence::Copy, [this] { parts_.exporter.copyView(); },
-        hasImage_);
+        hasImage);
     add(menu, "paste", tr("&Paste Image"), QKeySequence::Paste, [this] {
       if (const QMimeData* data = QApplication::clipboard()->mimeData()) parts_.opener.take(*data);
     });
     menu.addSeparator();
     add(
-        menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage_);
+        menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage);
     fillStageActions(menu);
   }
 
   void fillStageActions(QMenu& menu) {
     Comparison& comparison = session_.comparison();
     const Condition onStage = [&, this] {
-      return hasImage_() && comparison.selectedStage() != nullptr;
+      return hasImage() && comparison.selectedStage() != nullptr;
     };
     const auto forStage = [&](const char* name, const QString& text, const QString& keys,
                               const std::function<void()>& act) {
@@ -232,19 +186,13 @@ class Menus : public QObject {
     ContactSheet& results = parts_.results;
     add(
         menu, "run-on-all", tr("&Run on All…"), tr("F5"), [&] { results.runOnAll(); },
-        [&, this] { return hasImage_() && !results.running(); });
+        [&, this] { return hasImage() && !results.running(); });
     checkedWhile(
         add(
             menu, "results", tr("Show the Resul&ts of the Run"), tr("F6"),
             [&] { results.setWanted(!results.wanted()); }, [&] { return results.hasResults(); }),
         [&] { return results.wanted(); });
     addMenuTool(menu, "recipe", tr("Recipe"));
-  }
-
-  void addMenuTool(QMenu& menu, const QString& iconName, const QString& word) {
-    auto* action = new QAction(word, this);
-    action->setMenu(&menu);
-    addTool(action, iconName, word);
   }
 
   void fillCompare(QMenu& menu) {
@@ -260,7 +208,7 @@ class Menus : public QObject {
                                            {"grid", tr("Grid"), Mode::Grid}}) {
       QAction* action = add(
           menu, name, text, QString::number(++number),
-          [&, mode = each] { comparison.setMode(mode); }, hasImage_);
+          [&, mode = each] { comparison.setMode(mode); }, hasImage);
       addTool(checkedWhile(action, [&, mode = each] { return comparison.mode() == mode; }), name,
               text);
     }
@@ -276,42 +224,42 @@ class Menus : public QObject {
         [&] { comparison.setPaneCount(static_cast<int>(comparison.panes().size()) - 1); },
         sideBySide);
     menu.addSeparator();
-    addTool(checkedWhile(add(
-                             menu, "pin", tr("&Pin Result as A"), tr("P"),
-                             [&] { comparison.pinned() ? comparison.unpin() : comparison.pin(); },
-                             hasImage_),
-                         [&] { return comparison.pinned().has_value(); }),
+    addTool(checkedWhile(
+                add(
+                    menu, "pin", tr("&Pin Result as A"), tr("P"),
+                    [&] { comparison.pinned() ? comparison.unpin() : comparison.pin(); }, hasImage),
+                [&] { return comparison.pinned().has_value(); }),
             "pin");
     addTool(checkedWhile(add(
                              menu, "hold", tr("&Hold View While Selecting Stages"), tr("H"),
-                             [&] { comparison.holdView(!comparison.viewHeld()); }, hasImage_),
+                             [&] { comparison.holdView(!comparison.viewHeld()); }, hasImage),
                          [&] { return comparison.viewHeld(); }),
             "hold");
     add(
-        menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage_);
+        menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage);
     add(
         menu, "try-all", tr("&Try All Threshold Methods"), tr("T"),
         [&, this] {
           if (!comparison.tryAllMethods())
             Q_EMIT session_.failed(tr("The recipe has no threshold. Add one, and try again."));
         },
-        hasImage_);
+        hasImage);
   }
 
   void fillView(QMenu& menu) {
     Viewer& viewer = parts_.viewer;
     add(
         menu, "zoom-in", tr("Zoom &In"), tr("+"), [&] { viewer.setZoom(viewer.zoom() * 2); },
-        hasImage_)
+        hasImage)
         ->setShortcuts({tr("+"), tr("="), tr("Ctrl++")});
     add(
         menu, "zoom-out", tr("Zoom &Out"), tr("-"), [&] { viewer.setZoom(viewer.zoom() / 2); },
-        hasImage_)
+        hasImage)
         ->setShortcuts({tr("-"), tr("Ctrl+-")});
     add(
-        menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage_);
+        menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage);
     add(
-        menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage_);
+        menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage);
     menu.addSeparator();
     Pointer& pointer = parts_.pointer;
     for (const auto& [name, text, keys, each] :
@@ -320,19 +268,19 @@ class Menus : public QObject {
       QAction* action = add(
           menu, name, text, keys,
           [&, tool = each] { pointer.setTool(pointer.tool() == tool ? Tool::Pan : tool); },
-          hasImage_);
+          hasImage);
       addTool(checkedWhile(action, [&, tool = each] { return pointer.tool() == tool; }), name);
     }
     menu.addSeparator();
     add(
         menu, "stretch", tr("Stretch &Contrast"), tr("C"),
-        [this] { parts_.display.toggleStretch(); }, hasImage_);
+        [this] { parts_.display.toggleStretch(); }, hasImage);
     add(
         menu, "log", tr("Switch the Histogram's Lo&g Scale"), tr("G"),
-        [this] { parts_.histogram.toggleLogarithmic(); }, hasImage_);
+        [this] { parts_.histogram.toggleLogarithmic(); }, hasImage);
     add(
         menu, "auto", tr("Make the Histogram's Levels A&utomatic"), tr("U"),
-        [this] { parts_.histogram.returnToAutomatic(); }, hasImage_);
+        [this] { parts_.histogram.returnToAutomatic(); }, hasImage);
     menu.addSeparator();
     checkedWhile(add(menu, "dark", tr("&Dark Theme"), tr("Ctrl+T"),
                      [] {
@@ -355,37 +303,43 @@ class Menus : public QObject {
     Exporter& exporter = parts_.exporter;
     add(
         menu, "export", tr("&Stage as Data…"), tr("Ctrl+E"),
-        [&] { exporter.exportStage(Form::Data); }, hasImage_);
+        [&] { exporter.exportStage(Form::Data); }, hasImage);
     add(
         menu, "export-shown", tr("Stage as Sho&wn…"), tr("Ctrl+Shift+E"),
-        [&] { exporter.exportStage(Form::AsShown); }, hasImage_);
+        [&] { exporter.exportStage(Form::AsShown); }, hasImage);
     add(
         menu, "export-all", tr("&All Stages as Data…"), tr("Ctrl+Alt+E"),
-        [&] { exporter.exportAllStages(Form::Data); }, hasImage_);
+        [&] { exporter.exportAllStages(Form::Data); }, hasImage);
     add(
         menu, "export-all-shown", tr("A&ll Stages as Shown…"), tr("Ctrl+Alt+Shift+E"),
-        [&] { exporter.exportAllStages(Form::AsShown); }, hasImage_);
+        [&] { exporter.exportAllStages(Form::AsShown); }, hasImage);
     menu.addSeparator();
     add(
         menu, "export-objects", tr("&Objects as CSV, SVG or GeoJSON…"), tr("Ctrl+J"),
         [&] { exporter.exportObjects(); }, [this] { return session_.census() != nullptr; });
     add(
         menu, "export-histogram", tr("&Histogram…"), tr("Ctrl+H"),
-        [&] { exporter.exportHistogram(); }, hasImage_);
+        [&] { exporter.exportHistogram(); }, hasImage);
     add(
         menu, "export-sheet", tr("Sh&eet of All Stages…"), tr("Ctrl+P"),
-        [&] { exporter.exportSheet(); }, hasImage_);
+        [&] { exporter.exportSheet(); }, hasImage);
+    add(
+        menu, "export-animation", tr("Animation as &GIF…"), tr("Ctrl+Shift+G"),
+        [&] { exporter.exportAnimation(); },
+        [this] { return hasImage() && session_.comparison().mode() != Mode::Single; });
+    add(
+        menu, "export-video", tr("Result as &Video…"), tr("Ctrl+Shift+M"),
+        [this] { toggleRecording(parts_.live, &window_); },
+        [this] { return parts_.live.onShow(); });
+    add(
+        menu, "export-program", tr("OpenCV &Program in Python or C++…"), tr("Ctrl+U"),
+        [&] { exporter.exportProgram(); }, hasImage);
     addMenuTool(menu, "export", tr("Export"));
   }
 
   QMainWindow& window_;
   const Parts& parts_;
   Session& session_;
-  QToolBar& tools_;
-  Condition hasImage_ = [this] {
-    return static_cast<bool>(session_.album().loaded().source.image());
-  };
-  std::vector<std::function<void()>> updates_;
 };
 
 }  // namespace

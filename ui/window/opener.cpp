@@ -9,6 +9,7 @@
 #include "core/files/formats.hpp"
 #include "core/files/recipe_file.hpp"
 #include "core/recipe/editing.hpp"
+#include "ui/live/live.hpp"
 #include "ui/model/text.hpp"
 #include "ui/panels/file_dialogs.hpp"
 
@@ -46,7 +47,16 @@ Opener::Opener(Session& session, Banner& offers, QWidget* window)
 
 void Opener::open(const QStringList& paths) {
   QStringList images;
-  for (const QString& path : paths) isRecipeFile(path) ? openRecipe(path) : images.append(path);
+  for (const QString& path : paths) {
+    const QString ending = QFileInfo(path).isDir() ? QString() : QFileInfo(path).suffix().toLower();
+    if (ending == "lesson") {
+      Q_EMIT lessonChosen(path);
+    } else if (Live::endings().contains(ending)) {
+      Q_EMIT videoChosen(path);
+    } else {
+      isRecipeFile(path) ? openRecipe(path) : images.append(path);
+    }
+  }
   if (!images.isEmpty()) session_.album().add(images);
 }
 
@@ -88,12 +98,14 @@ void Opener::browseRecipes() {
 
 void Opener::useRecipe(const Recipe& recipe, const QString& path) {
   Document& document = session_.document();
-  const bool hadChanges = document.modified();
+  const bool hadChanges = !document.history().isClean();
   document.replace(recipe, path);
   if (!hadChanges) return;
   offers_.say(tr("The recipe before this one had unsaved changes."),
-              {{tr("Go Back to It"), [&document, before = document.history().index() - 1] {
-                  document.history().setIndex(before);
+              {{tr("Go Back to It"), [&history = document.history(), &document,
+                                      before = document.history().index() - 1] {
+                  if (&history != &document.history()) document.bringBack();
+                  if (&history == &document.history()) history.setIndex(before);
                 }}});
 }
 

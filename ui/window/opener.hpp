@@ -15,7 +15,7 @@ class Opener : public QObject {
  public:
   Opener(Session& session, Banner& offers, QWidget* window);
 
-  /// Images, folders and .limen files.
+  /// Images, folders, videos, and .limen and .lesson files.
   void open(const QStringList& paths);
   static bool canTake(const QMimeData& data);
   /// From a drop or the clipboard.
@@ -32,6 +32,10 @@ class Opener : public QObject {
   bool saveRecipe(bool askForName);
   /// Asks about unsaved changes. False if the user would rather stay.
   bool mayClose();
+
+ Q_SIGNALS:
+  void lessonChosen(const QString& path);
+  void videoChosen(const QString& path);
 
  private:
   void openRecipe(const QString& path);

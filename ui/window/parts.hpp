@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/live/live.hpp"
 #include "ui/panels/banner.hpp"
 #include "ui/panels/contact_sheet.hpp"
 #include "ui/panels/display_panel.hpp"
@@ -9,6 +10,7 @@
 #include "ui/panels/stage_palette.hpp"
 #include "ui/viewer/pointer.hpp"
 #include "ui/window/exporter.hpp"
+#include "ui/window/guide.hpp"
 #include "ui/window/opener.hpp"
 
 namespace limen::ui {
@@ -26,6 +28,11 @@ struct Parts {
         display(*new DisplayPanel(session)),
         form(*new StageForm(session)),
         histogram(*new HistogramPanel(session)),
+        watch(*new WatchPanel(session)),
+        inspector(*new Inspector(session, form, histogram, watch)),
+        caption(*new CaptionBar),
+        guide(*new Guide(session, viewer, inspector, caption)),
+        live(*new Live(session, window)),
         results(*new ContactSheet(session, offers)),
         opener(*new Opener(session, offers, window)),
         exporter(*new Exporter(session, viewer, histogram.view(), window)) {}
@@ -40,6 +47,11 @@ struct Parts {
   DisplayPanel& display;
   StageForm& form;
   HistogramPanel& histogram;
+  WatchPanel& watch;
+  Inspector& inspector;
+  CaptionBar& caption;
+  Guide& guide;
+  Live& live;
   ContactSheet& results;
   Opener& opener;
   Exporter& exporter;

@@ -1,11 +1,18 @@
 // RGB to gray.
 
-/// A vector whose every 16-byte block holds the next 12 bytes: four 8-bit or two 16-bit pixels.
-HWY_INLINE Vec<std::uint8_t> loadTwelvesOf(const void* rgb) {
+/// A vector whose every 16-byte block holds the next 12 bytes, which are four pixels. With `Last`,
+/// the load ends where they do, since the row may end there too.
+template <bool Last>
+HWY_INLINE Vec<std::uint8_t> loadTwelvesOf(const std::uint8_t* rgb) {
   const Tag<std::uint32_t> d;
-  HWY_ALIGN static constexpr std::array<std::int32_t, 16> kWords{0, 1, 2, 2, 3, 4,  5,  5,
-                                                                 6, 7, 8, 8, 9, 10, 11, 11};
-  const auto words = as<std::uint32_t>(load(static_cast<const std::uint8_t*>(rgb)));
+  constexpr int kEarly = Last ? kLanes<std::uint32_t> / 4 : 0;
+  HWY_ALIGN static constexpr auto kWords = [] {
+    std::array<std::int32_t, kLanes<std::uint32_t>> words{};
+    for (int i = 0; i < kLanes<std::uint32_t>; ++i)
+      words[i] = kEarly + i / 4 * 3 + std::min(i % 4, 2);
+    return words;
+  }();
+  const auto words = as<std::uint32_t>(load(rgb - std::ptrdiff_t{4} * kEarly));
   return as<std::uint8_t>(hn::TableLookupLanes(words, hn::SetTableIndices(d, kWords.data())));
 }
 
@@ -50,8 +57,7 @@ HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, st
   const auto redGreen = splatPair(rule.red, rule.green);
   const auto blue = splatPair(rule.blue, 0);
   const auto half = splat<std::int32_t>(GrayRule::kOne / 2);
-  const auto sumsAt = [&](const std::uint8_t* from) HWY_ATTR {
-    const auto pixels = loadTwelvesOf(from);
+  const auto sumsOf = [&](Vec<std::uint8_t> pixels) HWY_ATTR {
     return pairwiseDot(as<std::int16_t>(pickBytes(pixels, kRedGreen)), redGreen) +
            pairwiseDot(as<std::int16_t>(pickBytes(pixels, kBlue)), blue) + half;
   };
@@ -61,11 +67,14 @@ HWY_INLINE void grayBlocks(const std::uint8_t* rgb, GrayRule rule, int width, st
       const std::uint8_t* from = rgb + std::ptrdiff_t{3} * x;
       for (int byte = 0; byte < 4 * kStep; byte += 64) prefetchAhead(from + byte);
       // Each result is the eight bits from bit 15 up.
-      storeBytesOfFour(hn::ShiftRight<15>(sumsAt(from)) |
-                           (hn::ShiftRight<7>(sumsAt(from + kStep)) & splat(0xFF << 8)) |
-                           (hn::ShiftLeft<1>(sumsAt(from + 2 * kStep)) & splat(0xFF << 16)) |
-                           hn::AndNot(splat(0xFFFFFF), hn::ShiftLeft<9>(sumsAt(from + 3 * kStep))),
-                       out + x);
+      storeBytesOfFour(
+          hn::ShiftRight<15>(sumsOf(loadTwelvesOf<false>(from))) |
+              (hn::ShiftRight<7>(sumsOf(loadTwelvesOf<false>(from + kStep))) & splat(0xFF << 8)) |
+              (hn::ShiftLeft<1>(sumsOf(loadTwelvesOf<false>(from + 2 * kStep))) &
+               splat(0xFF << 16)) |
+              hn::AndNot(splat(0xFFFFFF),
+                         hn::ShiftLeft<9>(sumsOf(loadTwelvesOf<true>(from + 3 * kStep)))),
+          out + x);
     }
     afterBlock(block);
   }
