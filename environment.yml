@@ -15,8 +15,8 @@ dependencies:
   - cuda-cccl
   - qt6-main=6.12
   - libgl-devel
-  - libopencv=5
-  - py-opencv=5
+  # The solver takes OpenCV 5 once a build of it and one of libvips agree on their codecs.
+  - libopencv>=4.13
   - libhwy=1.4
   - libvips
   - libtiff

@@ -97,6 +97,9 @@ add_library(limen_api SHARED api/pipeline.cpp)
 add_library(Limen::core ALIAS limen_api)
 target_sources(limen_api PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/limen/limen.hpp api/limen/opencv.hpp)
 target_compile_features(limen_api PUBLIC cxx_std_17)
-target_link_libraries(limen_api PRIVATE $<BUILD_INTERFACE:limen_core>)
+# Through an imported target, which keeps the internals out of the installed package.
+add_library(limen_internals INTERFACE IMPORTED)
+target_link_libraries(limen_internals INTERFACE limen_core)
+target_link_libraries(limen_api PRIVATE limen_internals)
 set_target_properties(limen_api PROPERTIES
   OUTPUT_NAME limen EXPORT_NAME core VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -11,9 +11,13 @@ DISPLAY_PACKAGES=(xvfb xauth)
 PEER_PACKAGES=(opencv-contrib-python-headless scikit-image)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 
+has_nvidia_card() {
+  grep -qsx 0x10de /sys/bus/pci/devices/*/vendor || command -v nvidia-smi >/dev/null
+}
+
 install_missing() {
-  # Elsewhere, CMake names whatever it cannot find.
-  command -v dpkg-query >/dev/null || return 0
+  # Without apt, or in the conda environment, CMake names whatever it cannot find.
+  [[ ! -d ${CONDA_PREFIX:-/no/conda}/include/vips ]] && command -v dpkg-query >/dev/null || return 0
   local package present missing=() as_root=()
   # A package of one distribution may be a part of another's.
   present=" $(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed' | tr ',\n' '  ')"
@@ -21,7 +25,7 @@ install_missing() {
     [[ $present == *" $package "* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  echo "Installing: ${missing[*]}"
+  echo "Installing with apt: ${missing[*]}"
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

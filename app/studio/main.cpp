@@ -32,6 +32,7 @@ int runStudio(int argc, char** argv) {
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Limen");
   QApplication::setApplicationName("limen-studio");
+  QApplication::setDesktopFileName("org.limen.Studio");
   QApplication::setApplicationVersion(LIMEN_VERSION);
   QCommandLineParser options;
   options.setApplicationDescription(
@@ -40,7 +41,8 @@ int runStudio(int argc, char** argv) {
   options.addVersionOption();
   options.addOption({"cpu", QApplication::translate("main", "Leave the GPU alone.")});
   options.addPositionalArgument(
-      "FILE", QApplication::translate("main", "Images, folders and .limen recipes."), "[FILE...]");
+      "FILE", QApplication::translate("main", "Images, folders, a video, a recipe or a lesson."),
+      "[FILE...]");
   options.process(application);
 
   ui::restoreTheme();

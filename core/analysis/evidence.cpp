@@ -153,10 +153,13 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
   const Samples samples = Samples::of(backend, source, BackgroundFit::kSide, rule);
   const BackgroundFit fit = BackgroundFit::of(samples);
   const double gap = TwoClasses(samples, level).gap();
+  const auto [darkest, brightest] = std::ranges::minmax(fit.at.values);
+  // Either the background crosses the level, or it varies as much as the classes differ.
+  const bool matters = std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38 ||
+                       brightest - darkest > 0.8 * gap;
   // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
   // both bright and dark things in it.
-  return fit.share > 0.5 && fit.noise < 0.15 * gap &&
-         std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38 &&
+  return fit.share > 0.5 && fit.noise < 0.15 * gap && matters &&
          oneSidedness(samples, gap / 4) > 0.6;
 }
 

@@ -148,8 +148,7 @@ struct Threshold {
            {{.label = "Ignore the Noise", .at = "threshold", .setting = "blank=empty"}}});
     } else if (lightIsUneven(backend, source, rule, chosen)) {
       result.notices.push_back(
-          {"The light is uneven, so part of the background is on the wrong side of the level.",
-           {kFlattenFirst}});
+          {"The light is uneven, so no one level suits the whole image.", {kFlattenFirst}});
     }
   }
 };

@@ -53,6 +53,15 @@ class KeepingTest : public QObject {
                 "the blur as shown");
   }
 
+  void aProgramIsExportedWithThisImagesChoicesFrozen() {
+    Studio studio({kCoins});
+    studio.select("threshold");
+    studio.pick(studio.control<QComboBox>("method"), "yen");
+    studio.invoke("export-program", studio.file("mine.py"));
+    VERIFY_CONTAINS(readStart(studio.file("mine.py").toStdString(), 1 << 20).c_str(),
+                    R"(threshold(gray_out, 110, "bright"))");
+  }
+
   void anExportThatCannotWorkSaysWhyAndLeavesNothing() {
     Studio studio({kCoins});
     studio.select("gradient");

@@ -151,8 +151,10 @@ HistogramSubject HistogramSubject::of(const Recipe& recipe, const Port& selected
     if (stage.type->name == "tiles") return Role::Tiles;
     return stage.type->name == "edges" ? Role::Edges : Role::Plain;
   };
-  // A mask's own histogram says nothing, unlike that of the threshold behind it.
+  // A mask's own histogram says nothing, unlike that of the image behind it.
+  Port counted = selected;
   for (const Port& port : recipe.upstreamOf(selected)) {
+    counted = port;
     if (port.isSource()) break;
     const Stage& stage = recipe.stage(port.stage);
     if (roleOf(stage) != Role::Plain) return {roleOf(stage), stage.inputs.front(), stage.id};
@@ -161,10 +163,11 @@ HistogramSubject HistogramSubject::of(const Recipe& recipe, const Port& selected
   }
   for (const Stage& reader : recipe.stages) {
     const Role role = roleOf(reader);
-    if (reader.inputs.front() == selected && (role == Role::Threshold || role == Role::Edges))
-      return {role, selected, reader.id};
+    if (recipe.resolve(reader.inputs.front()) == counted &&
+        (role == Role::Threshold || role == Role::Edges))
+      return {role, counted, reader.id};
   }
-  return {Role::Plain, selected, {}};
+  return {Role::Plain, counted, {}};
 }
 
 Inspection computeInspection(Engine& engine, const Source& source, const Recipe& recipe,

@@ -17,6 +17,9 @@ DisplayPanel::DisplayPanel(Session& session)
       {tr("Gray"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging"), tr("Wheel")});
   map_->setMinimumContentsLength(7);
   stretch_->setCheckable(true);
+  QSizePolicy policy = sizePolicy();
+  policy.setRetainSizeWhenHidden(true);
+  setSizePolicy(policy);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(4);
@@ -62,7 +65,8 @@ const Picture* DisplayPanel::picture() const {
 void DisplayPanel::refresh() {
   const Picture* shown = picture();
   setEnabled(shown != nullptr && shown->value().kind != Kind::Labels &&
-             session_.showing().mode != Mode::Difference && session_.showing().mode != Mode::Watch);
+             session_.showing().mode != Mode::Difference);
+  setVisible(session_.showing().mode != Mode::Watch);
   if (shown == nullptr) return;
   const Display display = session_.comparison().displayOf(session_.comparison().selected());
   map_->setEnabled(shown->value().image.channels == 1);

@@ -148,7 +148,7 @@ struct Exhibit {
     } else if (step.type == "edges") {
       std::vector<std::pair<QString, double>> levels{{tr("low"), step["low"]},
                                                      {tr("high"), step["high"]}};
-      if (step["chain_peak"] > 0) levels.emplace_back(tr("chain's peak"), step["chain_peak"]);
+      if (step["chain_peak"] > 0) levels.emplace_back(tr("peak"), step["chain_peak"]);
       std::ranges::stable_sort(levels, {}, &std::pair<QString, double>::second);
       scale(step["strength"], levels);
     } else {

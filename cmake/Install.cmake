@@ -1,0 +1,43 @@
+# What `cmake --install` and `cpack` put where. The installation can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(private_folder ${CMAKE_INSTALL_LIBDIR}/limen)
+set(private_targets limen_kernels limen_core limen_ui limen_video)
+file(RELATIVE_PATH from_programs /${CMAKE_INSTALL_BINDIR} /${private_folder})
+set_target_properties(limen limen-studio PROPERTIES INSTALL_RPATH $ORIGIN/${from_programs})
+set_target_properties(limen_api PROPERTIES INSTALL_RPATH $ORIGIN/limen)
+set_target_properties(${private_targets} PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(limen limen-studio limen_api ${private_targets} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS limen limen-studio)
+install(TARGETS ${private_targets} LIBRARY DESTINATION ${private_folder})
+install(TARGETS limen_api EXPORT limen FILE_SET HEADERS)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Limen)
+write_basic_package_version_file(LimenConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT limen FILE LimenConfig.cmake NAMESPACE Limen:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/LimenConfigVersion.cmake DESTINATION ${package_folder})
+
+set(share ${CMAKE_INSTALL_DATADIR})
+install(FILES resources/linux/org.limen.Studio.desktop DESTINATION ${share}/applications)
+install(FILES resources/linux/org.limen.Studio.metainfo.xml DESTINATION ${share}/metainfo)
+install(FILES resources/linux/limen-mime.xml DESTINATION ${share}/mime/packages RENAME limen.xml)
+install(FILES resources/icons/limen.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES resources/linux/limen.1 resources/linux/limen-studio.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES LICENSE DESTINATION ${share}/doc/limen RENAME copyright)
+install(FILES README.md CHANGELOG.md resources/samples/CREDITS.md DESTINATION ${share}/doc/limen)
+install(DIRECTORY docs examples resources/lessons DESTINATION ${share}/doc/limen)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME limen)
+set(CPACK_PACKAGE_CONTACT "The Limen authors")
+set(CPACK_PACKAGE_DESCRIPTION "Shows every stage of Canny and Otsu, counts and measures objects, and runs\nrecipes on folders, with the same bytes on the CPU and on an NVIDIA GPU.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Qt loads this while it runs, so no program links it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+include(CPack)
