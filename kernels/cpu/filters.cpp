@@ -104,7 +104,7 @@ class SlidingWindow {
     const int radius = radius_;
     for (int i = 0; i < radius; ++i) take(0);
     for (int x = 0; x < width; ++x) take(x);
-    for (int i = 0; i <= radius; ++i) take(width - 1);
+    for (int x = width; x <= image_.paddedWidth() + radius; ++x) take(width - 1);
   }
 
   ImageView image_;

@@ -173,6 +173,9 @@ class FoldersTest : public QObject {
   }
 
   void aHugeImageIsRefusedFromItsHeader() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    QSKIP("Sanitizers cannot start under a limit on address space");
+#endif
     Shell shell;
     writeAtomically(shell.at("huge.pgm").toStdString(),
                     "P5 100000 100000 255\n" + std::string(99, 'x'));

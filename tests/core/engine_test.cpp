@@ -138,7 +138,8 @@ class EngineTest : public QObject {
       recipe.stage(chosen.id).bypassed = !chosen.bypassed;
     } else if (!chosen.settings.empty()) {
       const Parameter parameter = anyOf(chosen.type->parameters);
-      const int most = parameter.isChoice() ? static_cast<int>(parameter.choices.size()) - 1 : 12;
+      const int most = parameter.isChoice() ? static_cast<int>(parameter.choices.size()) - 1
+                                            : static_cast<int>(std::min(parameter.maximum, 12.0));
       const int value = dice.between(static_cast<int>(std::max(parameter.minimum, 0.0)), most);
       recipe.stage(chosen.id).set(chosen.parameterIndex(parameter.key),
                                   parameter.odd ? value | 1 : value);

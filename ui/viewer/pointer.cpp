@@ -21,7 +21,9 @@ Pointer::Pointer(Viewer& viewer, Session& session)
   viewer.installEventFilter(this);
 }
 
-bool Pointer::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool Pointer::eventFilter(QObject* watched, QEvent* event) {
+  // A widget that is being destroyed still gets events, when it is no longer a Viewer.
+  if (qobject_cast<Viewer*>(watched) == nullptr) return false;
   switch (event->type()) {
     case QEvent::MouseButtonPress: press(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::MouseMove: move(static_cast<QMouseEvent*>(event)->position()); return true;
