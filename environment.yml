@@ -20,6 +20,7 @@ dependencies:
   - libhwy=1.4
   - libvips
   - libtiff
+  - giflib
   - isa-l
   - glib
   - expat

@@ -1,3 +1,4 @@
+find_package(GIF 5.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET vips-cpp>=8.12 libtiff-4>=4.5 libisal glib-2.0)
 
@@ -87,9 +88,11 @@ add_library(limen_core SHARED
   view/distribution.cpp
   view/picture.cpp)
 target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# libvips' old names are macros, and one of them is Rect.
+target_compile_definitions(limen_core PRIVATE VIPS_DISABLE_COMPAT)
 target_link_libraries(limen_core
   PUBLIC limen_kernels fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs GIF::GIF)
 set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 
 # The library that other programs link. Its headers are all that is promised to them.

@@ -1,6 +1,6 @@
 #include "kernels/image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache pkgconf
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
-  libvips-dev libtiff-dev libisal-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libvips-dev libtiff-dev libgif-dev libisal-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev
 )
 DISPLAY_PACKAGES=(xvfb xauth)

@@ -1,6 +1,6 @@
 #include "app/cli/json_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <cmath>
 
 namespace limen::cli {

@@ -1,6 +1,6 @@
 // limen run and limen merge.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <malloc.h>

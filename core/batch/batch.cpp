@@ -1,6 +1,6 @@
 #include "core/batch/batch.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <chrono>
 

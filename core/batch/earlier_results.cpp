@@ -1,6 +1,6 @@
 #include "core/batch/earlier_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 #include <unordered_set>

@@ -1,6 +1,6 @@
 #include "core/batch/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <set>
 #include <unordered_map>

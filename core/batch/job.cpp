@@ -1,6 +1,6 @@
 #include "core/batch/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <charconv>
 
 #include "core/errors.hpp"

@@ -1,7 +1,7 @@
 #include "core/batch/ledger.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 #include <thread>
 

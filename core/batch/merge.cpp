@@ -1,6 +1,6 @@
 #include "core/batch/merge.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <map>
 

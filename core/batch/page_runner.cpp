@@ -1,6 +1,6 @@
 #include "core/batch/page_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "core/errors.hpp"

@@ -1,6 +1,6 @@
 #include "core/batch/processors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace limen {
 

@@ -1,6 +1,6 @@
 #include "core/engine/engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "core/engine/result_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace limen {
 

@@ -1,6 +1,6 @@
 #include "core/export/opencv_calls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 
 #include "core/errors.hpp"

@@ -1,6 +1,6 @@
 #include "core/export/program.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <array>
 #include <map>
 #include <regex>

@@ -1,7 +1,7 @@
 #include "core/files/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <utility>
 

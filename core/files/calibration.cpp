@@ -1,6 +1,6 @@
 #include "core/files/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

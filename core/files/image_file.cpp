@@ -1,6 +1,6 @@
 #include "core/files/image_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "core/files/list_images.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

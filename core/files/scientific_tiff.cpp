@@ -1,6 +1,6 @@
 #include "core/files/scientific_tiff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <array>

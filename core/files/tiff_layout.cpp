@@ -1,6 +1,6 @@
 #include "core/files/tiff_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstring>

@@ -1,7 +1,7 @@
 // libpng and zlib take longer over a mask than decoding and analysing its photo. ISA-L takes a
 // quarter of that.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 

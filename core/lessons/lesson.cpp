@@ -1,6 +1,6 @@
 #include "core/lessons/lesson.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/errors.hpp"
 #include "core/files/recipe_file.hpp"

@@ -1,6 +1,6 @@
 #include "core/recipe/editing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

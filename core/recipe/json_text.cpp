@@ -1,6 +1,6 @@
 #include "core/recipe/json_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 #include <sstream>
 

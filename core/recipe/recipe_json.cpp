@@ -1,6 +1,6 @@
 #include "core/recipe/recipe_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "core/stage/reference.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace limen {
 

@@ -1,6 +1,6 @@
 #include "tests/bench/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/info.h>
 #include <set>
 

@@ -1,7 +1,7 @@
 // Times Limen beside its peers, and prints Markdown tables. The method is in
 // docs/performance.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <QCommandLineParser>

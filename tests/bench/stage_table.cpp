@@ -1,6 +1,6 @@
 #include "tests/bench/stage_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "tests/support/images.hpp"

@@ -1,6 +1,6 @@
 // Times what users wait for in the real window. The method is in docs/performance.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QLineEdit>

@@ -1,6 +1,6 @@
 #include "tests/bench/workloads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <opencv2/imgproc.hpp>

@@ -1,6 +1,6 @@
 // The entry points for libFuzzer. Its first argument is a folder, in which the seeds are put.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/files/whole_file.hpp"
 #include "tests/fuzz/parsers.hpp"

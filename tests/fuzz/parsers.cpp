@@ -1,6 +1,6 @@
 #include "tests/fuzz/parsers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include "core/errors.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/images.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

@@ -57,7 +57,10 @@ class TeachingTest : public QObject {
     studio.invoke("export-animation", studio.file("waves.gif"));
     ImageFile gif(studio.file("waves.gif").toStdString());
     QCOMPARE(gif.pageCount(), scrubber.maximum() + 1);
-    QVERIFY(!difference(gif.read(0).image, gif.read(1).image).empty());
+    // The last frame shows the fates in their own colours, under the title.
+    const Image last = gif.read(gif.pageCount() - 1).image;
+    VERIFY_SAME(differenceOnScreen(matOf(last)(cv::Rect(12, 32, 384, 303)), studio.shown()),
+                "the last frame");
   }
 
   void theEdgeCountCurveSetsHigh() {

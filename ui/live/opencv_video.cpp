@@ -1,6 +1,6 @@
 // The module that VideoModule::get loads.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "ui/model/census.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/levels.hpp"
 #include "ui/model/results.hpp"

@@ -1,6 +1,6 @@
 #include "ui/window/exporter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QClipboard>
