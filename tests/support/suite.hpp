@@ -38,6 +38,11 @@ std::filesystem::path thirdPartyData();
 /// The message of the exception that `action` throws, or an empty string.
 QString errorOf(const std::function<void()>& action);
 
+template <class Part>
+QString unlessItHolds(const QString& text, const Part& part) {
+  return text.contains(part) ? QString() : "The text is: " + text;
+}
+
 }  // namespace limen::testing
 
 /// Fails with the text of a non-empty `difference`, and with `context`.
@@ -47,8 +52,8 @@ QString errorOf(const std::function<void()>& action);
     QVERIFY2(howDiffering.empty(), (howDiffering + " in " + std::string(context)).c_str()); \
   } while (false)
 
-#define VERIFY_CONTAINS(text, part)                                      \
-  do {                                                                   \
-    const QString& whole = (text);                                       \
-    QVERIFY2(whole.contains(part), qPrintable("The text is: " + whole)); \
+#define VERIFY_CONTAINS(text, part)                    \
+  do {                                                 \
+    const QString lacking = unlessItHolds(text, part); \
+    QVERIFY2(lacking.isEmpty(), qPrintable(lacking));  \
   } while (false)
