@@ -127,42 +127,94 @@ struct RowTotals {
   }
 };
 
-/// A block of threads walks down `rows` rows, with the sums of its columns in registers.
-template <class T, class Sum, class Rule>
-__global__ void __launch_bounds__(kThreads)
-    slideKernel(ImageView image, int radius, int margin, int blocksPerRow, int rows, Rule rule,
-                ImageView out) {
-  __shared__ RowTotals<Sum> totals[Rule::kSquares ? 2 : 1];
-  const int column = threadIdx.x * kOctet;
-  const int x = blockIdx.x % blocksPerRow * (kWindowColumns - 2 * margin) - margin + column;
-  const int top = blockIdx.x / blocksPerRow * rows;
-  const bool writes = column >= margin && column < kWindowColumns - margin && x < image.width;
-  const bool needed = x < image.width + margin;
-  const auto load = [&](int y) { return needed ? paddedOctet<T>(image, x, y) : Octet<T>{}; };
+/// A block of threads has a strip of `rows` rows, and each thread eight of its columns.
+template <class T, class Sum, bool Squares>
+struct WindowStrips {
+  static constexpr int kSumsPerBlock = (Squares ? 2 : 1) * kWindowColumns;
+
+  ImageView image;
+  int radius, margin, blocksPerRow, rows;
+  /// A tall window starts from the totals of this many groups of `rows` rows, and not row by row.
+  int groups;
+  Sum* totals;
+
+  __device__ int x() const {
+    return blockIdx.x % blocksPerRow * (kWindowColumns - 2 * margin) - margin +
+           threadIdx.x * kOctet;
+  }
+  __device__ int top() const { return blockIdx.x / blocksPerRow * rows; }
+  __device__ Octet<T> load(int y) const {
+    return x() < image.width + margin ? paddedOctet<T>(image, x(), y) : Octet<T>{};
+  }
+  /// The first group starts where the window above the strip's top row does.
+  __device__ Sum* totalsOf(int group) const {
+    return totals + (std::size_t{blockIdx.x} + group * blocksPerRow) * kSumsPerBlock + threadIdx.x;
+  }
+
+  __device__ __forceinline__ void addRows(int first, int end, Sum (&sums)[kOctet],
+                                          Sum (&squares)[kOctet]) const {
+#pragma unroll 8
+    for (int y = first; y < end; ++y) {
+      const Octet<T> pixels = load(y);
+#pragma unroll
+      for (int i = 0; i < kOctet; ++i) {
+        sums[i] += pixels[i];
+        squares[i] += Sum{pixels[i]} * pixels[i];
+      }
+    }
+  }
+};
+
+template <class T, class Sum, bool Squares>
+__global__ void __launch_bounds__(kThreads) sumGroupsKernel(WindowStrips<T, Sum, Squares> strips) {
   Sum sums[kOctet]{};
   Sum squares[kOctet]{};
   awaitEarlierKernels();
-#pragma unroll 8
-  for (int y = top - radius - 1; y < top + radius; ++y) {
-    const Octet<T> pixels = load(y);
+  const int first = strips.top() - strips.radius - 1;
+  strips.addRows(first, first + strips.rows, sums, squares);
+#pragma unroll
+  for (int i = 0; i < kOctet; ++i) {
+    strips.totalsOf(0)[i * kThreads] = sums[i];
+    if constexpr (Squares) strips.totalsOf(0)[kWindowColumns + i * kThreads] = squares[i];
+  }
+}
+
+/// Walks down a strip, with the sums of its columns in registers.
+template <class T, class Sum, class Rule>
+__global__ void __launch_bounds__(kThreads)
+    slideKernel(WindowStrips<T, Sum, Rule::kSquares> strips, Rule rule, ImageView out) {
+  __shared__ RowTotals<Sum> totals[Rule::kSquares ? 2 : 1];
+  const int column = threadIdx.x * kOctet;
+  const int x = strips.x();
+  const int top = strips.top();
+  const int radius = strips.radius;
+  const bool writes =
+      column >= strips.margin && column < kWindowColumns - strips.margin && x < out.width;
+  Sum sums[kOctet]{};
+  Sum squares[kOctet]{};
+  awaitEarlierKernels();
+#pragma unroll 4
+  for (int group = 0; group < strips.groups; ++group) {
 #pragma unroll
     for (int i = 0; i < kOctet; ++i) {
-      sums[i] += pixels[i];
-      squares[i] += Sum{pixels[i]} * pixels[i];
+      sums[i] += strips.totalsOf(group)[i * kThreads];
+      if constexpr (Rule::kSquares)
+        squares[i] += strips.totalsOf(group)[kWindowColumns + i * kThreads];
     }
   }
-  Octet<T> entering = load(top + radius);
-  Octet<T> leaving = load(top - radius - 1);
-  for (int y = top; y < min(top + rows, image.height); ++y) {
+  strips.addRows(top - radius - 1 + strips.groups * strips.rows, top + radius, sums, squares);
+  Octet<T> entering = strips.load(top + radius);
+  Octet<T> leaving = strips.load(top - radius - 1);
+  for (int y = top; y < min(top + strips.rows, out.height); ++y) {
 #pragma unroll
     for (int i = 0; i < kOctet; ++i) {
       const Sum change = Sum{entering[i]} - leaving[i];
       sums[i] += change;
       squares[i] += change * (Sum{entering[i]} + leaving[i]);
     }
-    const Octet<T> pixels = load(y);
-    entering = load(y + radius + 1);
-    leaving = load(y - radius);
+    const Octet<T> pixels = strips.load(y);
+    entering = strips.load(y + radius + 1);
+    leaving = strips.load(y - radius);
     const Sum sumsBefore = totals[0].start(sums);
     Sum squaresBefore = 0;
     if constexpr (Rule::kSquares) squaresBefore = totals[1].start(squares);
@@ -236,9 +288,15 @@ void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& ima
   const int strips =
       std::max(kBlocksPerMultiprocessor * context.stream.multiprocessors() / blocksPerRow, 1);
   const int rows = std::max(ceilDiv(image.height, strips), 4);
-  context.stream.launch(slideKernel<T, Sum, Rule>,
-                        {std::int64_t{blocksPerRow} * ceilDiv(image.height, rows), kThreads}, image,
-                        radius, margin, blocksPerRow, rows, rule, out);
+  const int groups = 2 * radius + 1 < 4 * rows ? 0 : (2 * radius + 1) / rows;
+  const std::int64_t blocks = std::int64_t{blocksPerRow} * ceilDiv(image.height, rows);
+  const std::int64_t summing = groups == 0 ? 0 : blocks + blocksPerRow * (groups - 1);
+  using Strips = WindowStrips<T, Sum, Rule::kSquares>;
+  const auto totals = context.take<Sum>(summing * Strips::kSumsPerBlock);
+  const Strips job{image, radius, margin, blocksPerRow, rows, groups, totals.get()};
+  if (summing > 0)
+    context.stream.launch(sumGroupsKernel<T, Sum, Rule::kSquares>, {summing, kThreads}, job);
+  context.stream.launch(slideKernel<T, Sum, Rule>, {blocks, kThreads}, job, rule, out);
 }
 
 template <class T>

@@ -171,6 +171,8 @@ class ComparingTest : public QObject {
     Studio studio({kSmall});
     studio.select("gradient");
     studio.pick(studio.find<QComboBox>("output"), "direction");
+    // Any closer, and arrows would cover the colours.
+    studio.viewer().setZoom(6);
     const cv::Mat degrees = computed(kSmall, "gradient.direction");
     const cv::Mat shown = studio.shown();
     for (int x = 0; x < shown.cols; ++x) {

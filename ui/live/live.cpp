@@ -44,21 +44,18 @@ void Live::open(const QString& name, Feed::Opener opener, bool camera) {
   playing_ = true;
   awaitingResult_ = false;
   rateClock_.start();
-  const auto onWindow = [mailbox = mailbox_.get()](auto work) {
-    QMetaObject::invokeMethod(mailbox, work, Qt::QueuedConnection);
-  };
+  connect(this, &Live::frameCame, mailbox_.get(), [this] { takeFrame(); });
+  connect(this, &Live::feedStopped, mailbox_.get(),
+          [this](const QString& failure) { stop(failure); });
+  connect(this, &Live::recorded, mailbox_.get(), [this] {
+    Q_EMIT session_.told(tr("Saved %1").arg(std::exchange(recordingTo_, {})));
+    Q_EMIT changed();
+  });
   feed_ = std::make_unique<Feed>(
       std::move(opener), camera,
-      Feed::Listener{[=, this] { onWindow([this] { takeFrame(); }); },
-                     [=, this](const std::string& failure) {
-                       onWindow([=, this] { stop(sentence(failure)); });
-                     },
-                     [=, this] {
-                       onWindow([this] {
-                         Q_EMIT session_.told(tr("Saved %1").arg(std::exchange(recordingTo_, {})));
-                         Q_EMIT changed();
-                       });
-                     }});
+      Feed::Listener{[this] { Q_EMIT frameCame(); },
+                     [this](const std::string& failure) { Q_EMIT feedStopped(sentence(failure)); },
+                     [this] { Q_EMIT recorded(); }});
   Q_EMIT changed();
 }
 

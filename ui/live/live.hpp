@@ -38,6 +38,10 @@ class Live : public QObject {
 
  Q_SIGNALS:
   void changed();
+  /// These three come from the feed's thread.
+  void frameCame();
+  void feedStopped(const QString& failure);
+  void recorded();
 
  private:
   void takeFrame();

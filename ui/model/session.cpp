@@ -282,7 +282,10 @@ void Session::startOver() {
   countCurveKey_.reset();
   takeCensus(nullptr);
   askForShowing();
-  askForInspection();
+  if (!passing || nextPassingHistogram_.hasExpired()) {
+    askForInspection();
+    nextPassingHistogram_.setRemainingTime(200);
+  }
   if (std::exchange(explanation_, std::nullopt)) Q_EMIT explanationChanged();
   if (passing && !surveyed) return;
   inspection_.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDeadlineTimer>
 #include <QLineF>
 #include <QObject>
 #include <QTimer>
@@ -122,6 +123,8 @@ class Session : public QObject {
   QString processor_;
   QString whyNotGpu_;
   QTimer pause_;
+  /// It costs more than the edges do, and five a second look live.
+  QDeadlineTimer nextPassingHistogram_;
   /// Rises with the image and the back end. Results from before are of no use.
   int epoch_ = 0;
   /// What was last asked for, so as not to ask again.

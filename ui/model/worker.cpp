@@ -1,5 +1,6 @@
 #include "ui/model/worker.hpp"
 
+#include <QCoreApplication>
 #include "core/errors.hpp"
 #include "ui/model/text.hpp"
 
@@ -61,12 +62,20 @@ void Worker::run() {
     } catch (const std::exception&) {
       delivery = [this, message = sentence(describeCurrentException())] { Q_EMIT failed(message); };
     }
-    QMetaObject::invokeMethod(this, [this, delivery] {
-      if (delivery) delivery();
-      const std::lock_guard lock(mutex_);
-      --undelivered_;
-    });
+    const std::lock_guard lock(mutex_);
+    deliveries_.push_back(std::move(delivery));
+    QCoreApplication::postEvent(this, new QEvent(QEvent::User));
   }
+}
+
+void Worker::customEvent(QEvent* /*event*/) {
+  std::unique_lock lock(mutex_);
+  const Delivery delivery = std::move(deliveries_.front());
+  deliveries_.pop_front();
+  lock.unlock();
+  if (delivery) delivery();
+  lock.lock();
+  --undelivered_;
 }
 
 }  // namespace limen::ui

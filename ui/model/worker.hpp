@@ -34,6 +34,10 @@ class Worker : public QObject {
  Q_SIGNALS:
   void failed(const QString& message);
 
+ protected:
+  /// One for each delivery.
+  void customEvent(QEvent* event) override;
+
  private:
   Job next();
   void run();
@@ -42,6 +46,7 @@ class Worker : public QObject {
   std::condition_variable wake_;
   std::deque<Job> errands_;
   std::map<int, Job> lanes_;
+  std::deque<Delivery> deliveries_;
   int undelivered_ = 0;
   bool stopping_ = false;
   std::thread thread_;

@@ -43,6 +43,9 @@ void CaptionBar::say(const QString& title, const QString& text, const QString& i
   show();
 }
 
-void CaptionBar::setLarge(bool large) { setStyleSheet(large ? "QLabel { font-size: 19pt; }" : ""); }
+void CaptionBar::setLarge(bool large) {
+  setStyleSheet(large ? QString("QLabel { font-size: %1px; }").arg(2 * fontInfo().pixelSize())
+                      : "");
+}
 
 }  // namespace limen::ui
