@@ -42,12 +42,11 @@ std::string processFor(const Recipe& recipe, const Port& port, const Dialect& di
                        const RunResult& run) {
   std::map<int, OpenCvCall> calls;
   for (std::vector<Port> needed{port}; !needed.empty();) {
-    const Port next = recipe.resolve(needed.back());
+    const int index = recipe.indexOf(recipe.resolve(needed.back()).stage);
     needed.pop_back();
-    const int index = recipe.indexOf(next.stage);
     if (index < 0 || calls.contains(index)) continue;
-    const OpenCvCall& call = calls[index] =
-        callFor(recipe, next, run.stages.empty() ? nullptr : run.stages[index].get());
+    const OpenCvCall& call = calls[index] = callFor(
+        recipe, {recipe.stages[index].id}, run.stages.empty() ? nullptr : run.stages[index].get());
     needed.insert(needed.end(), call.images.begin(), call.images.end());
   }
   std::string text(dialect.header);

@@ -94,7 +94,12 @@ def strength(image: Image, aperture: int, norm: str) -> int:
     divisor = 16 if aperture == 7 else 1
     ridges = cv2.Canny(image, 0, 0, apertureSize=aperture, L2gradient=norm == "l2") > 0
     gx, gy = (
-        np.rint(cv2.Sobel(image, cv2.CV_64F, dx, 1 - dx, ksize=aperture, borderType=cv2.BORDER_REPLICATE)[ridges] / divisor)
+        np.rint(
+            cv2.Sobel(
+                image, cv2.CV_64F, dx, 1 - dx, ksize=aperture, borderType=cv2.BORDER_REPLICATE
+            )[ridges]
+            / divisor
+        )
         for dx in (1, 0)
     )
     lengths = np.ceil(np.sqrt(gx * gx + gy * gy) if norm == "l2" else abs(gx) + abs(gy))
@@ -120,11 +125,18 @@ def binarise(image: Image, foreground: str) -> Image:
 
 def adaptive(image: Image, size: int, offset: float, foreground: str) -> Image:
     dark = invert(image) if foreground == "bright" else image
-    return cv2.adaptiveThreshold(shallow(dark), 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, size, offset)
+    return cv2.adaptiveThreshold(
+        shallow(dark), 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, size, offset
+    )
 
 
 def morph(image: Image, operation: str, size: int) -> Image:
-    codes = {"erode": cv2.MORPH_ERODE, "dilate": cv2.MORPH_DILATE, "open": cv2.MORPH_OPEN, "close": cv2.MORPH_CLOSE}
+    codes = {
+        "erode": cv2.MORPH_ERODE,
+        "dilate": cv2.MORPH_DILATE,
+        "open": cv2.MORPH_OPEN,
+        "close": cv2.MORPH_CLOSE,
+    }
     return cv2.morphologyEx(image, codes[operation], np.ones((size, size), np.uint8))
 
 
@@ -135,11 +147,15 @@ def combine(first: Image, second: Image, operation: str) -> Image:
 
 def keep(mask: Image, connectivity: int, least: float, most: float, border: str) -> Image:
     """The objects with an area from least to most, or from least up if most is 0."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(marked(mask > 0), None, None, None, connectivity)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        marked(mask > 0), None, None, None, connectivity
+    )
     left, top, width, height, area = stats.T
     kept = (area >= least) & (area <= (most or mask.size))
     if border == "inside":
-        kept &= (left > 0) & (left + width < mask.shape[1]) & (top > 0) & (top + height < mask.shape[0])
+        kept &= (
+            (left > 0) & (left + width < mask.shape[1]) & (top > 0) & (top + height < mask.shape[0])
+        )
     kept[0] = False
     return marked(kept[labels])
 

@@ -39,8 +39,12 @@ def stage(task: dict[str, Any]) -> Run | None:
         "flatten": lambda image: cv2.morphologyEx(image, cv2.MORPH_TOPHAT, square, out),
         "median": lambda image: cv2.medianBlur(image, window, out),
         "erode": lambda image: cv2.erode(image, square, out),
-        "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, cv2.ximgproc.BINARIZATION_SAUVOLA),
-        "mean": lambda image: cv2.adaptiveThreshold(image, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 5, out),
+        "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(
+            image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, cv2.ximgproc.BINARIZATION_SAUVOLA
+        ),
+        "mean": lambda image: cv2.adaptiveThreshold(
+            image, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 5, out
+        ),
         "count": count,
     }
     return calls.get(task["call"])

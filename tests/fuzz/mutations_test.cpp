@@ -19,7 +19,7 @@ class MutationsTest : public QObject {
           const int offset = dice.between(
               1, std::min(static_cast<int>(bytes.size()) - 1, dice.oneIn(2) ? 300 : 9999));
           const std::size_t at = dice.oneIn(2) ? offset : bytes.size() - offset;
-          const std::string_view with = dice.among<std::string_view>(
+          const auto with = dice.among<std::string_view>(
               {"\xFF", "0", "-1", "99999999999", "\"", "[", "1e999", "\x01"});
           bytes.replace(at, dice.oneIn(2) ? with.size() : 1, with);
         }

@@ -25,7 +25,7 @@ class TeachingTest : public QObject {
     for (const char* stage : {"blur", "gradient", "thin", "edges"})
       QVERIFY(studio.find(QString("exhibit-") + stage).height() > 20);
     const Point strong = studio.session().explanation().value_or(Explanation{}).path.back();
-    QCOMPARE(fates.at<Fate>(strong.y, strong.x), Fate::Strong);
+    QCOMPARE(Fate{fates.at<std::uint8_t>(strong.y, strong.x)}, Fate::Strong);
     const QImage frame = studio.viewer().grab().toImage();
     const QColor onPath = frame.pixelColor(
         (studio.placeOf({strong.x, strong.y}) * frame.devicePixelRatio()).toPoint());

@@ -74,7 +74,8 @@ void drawPixelDetail(QPainter& painter, const Cell& cell, const Mapping& mapping
   const double valuesFrom = value.image.type == PixelType::U8 && channels == 1 ? 26 : 40;
   const bool arrows = pixels.zoom >= 16 && drawArrows(painter, pixels, visible, picture, backend);
   if (pixels.zoom < valuesFrom || value.kind == Kind::Fates) return;
-  const int alignment = Qt::AlignHCenter | (arrows ? Qt::AlignBottom : Qt::AlignVCenter);
+  const auto alignment =
+      static_cast<int>(Qt::AlignHCenter | (arrows ? Qt::AlignBottom : Qt::AlignVCenter));
   const std::vector<double> values =
       backend.sample({value.image, value.squared()},
                      {{visible.width(), visible.height()}, {1.0 * visible.x(), 1.0 * visible.y()}});
