@@ -46,10 +46,13 @@ std::optional<CountCurve> computeCountCurve(Engine& engine, const Source& source
   const Histogram histogram = engine.backend().histogram(gray);
   CountCurve curve{
       subject.threshold, {quantileOf(histogram, 0.001), quantileOf(histogram, 0.9999)}, {}};
-  constexpr int kLevels = 40;
-  for (int i = 0; i <= kLevels && curve.range.low < curve.range.high; ++i) {
+  // Each level is a run of the rest of the recipe, so a large image gets fewer.
+  constexpr std::int64_t kPixelsInAll = 200000000;
+  const auto levels =
+      static_cast<int>(std::clamp<std::int64_t>(kPixelsInAll / gray.pixels(), 10, 40));
+  for (int i = 0; i <= levels && curve.range.low < curve.range.high; ++i) {
     if (interrupted()) return std::nullopt;
-    double level = std::lerp(curve.range.low, curve.range.high, 1.0 * i / kLevels);
+    double level = std::lerp(curve.range.low, curve.range.high, 1.0 * i / levels);
     if (gray.type != PixelType::F32) level = std::round(level);
     if (!curve.points.empty() && level == curve.points.back().first) continue;
     threshold.set(threshold.parameterIndex("level"), level);

@@ -240,8 +240,9 @@ void Session::askForCountCurve() {
   ask(
       kCountCurve,
       [this, subject = *subject](Engine& engine, const Source& source, const Recipe& /*live*/) {
-        return computeCountCurve(engine, source, subject,
-                                 [this] { return worker_.hasWaiting(kCountCurve); });
+        return computeCountCurve(engine, source, subject, [this] {
+          return worker_.hasWaiting(kCountCurve) || worker_.hasErrands();
+        });
       },
       [this, key](const std::optional<CountCurve>& curve) {
         if (key != countCurveKey_) return;

@@ -35,6 +35,11 @@ bool Worker::hasWaiting(int upToLane) const {
   return stopping_ || (!lanes_.empty() && lanes_.begin()->first <= upToLane);
 }
 
+bool Worker::hasErrands() const {
+  const std::lock_guard lock(mutex_);
+  return !errands_.empty();
+}
+
 bool Worker::busy() const {
   const std::lock_guard lock(mutex_);
   return undelivered_ > 0 || !errands_.empty() || !lanes_.empty();

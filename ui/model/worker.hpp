@@ -28,6 +28,7 @@ class Worker : public QObject {
   void runErrand(Job job);
   /// For a long job to ask whether it should give way.
   bool hasWaiting(int upToLane) const;
+  bool hasErrands() const;
   /// Until every job has been delivered or dropped.
   bool busy() const;
 
