@@ -18,7 +18,6 @@ ObjectsPanel::ObjectsPanel(Session& session, Viewer& viewer) : session_(session)
   table_->verticalHeader()->hide();
   table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
   table_->horizontalHeader()->setHighlightSections(false);
-  table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
   table_->horizontalHeader()->setResizeContentsPrecision(0);
   table_->sortByColumn(0, Qt::AscendingOrder);
   table_->setSortingEnabled(true);
