@@ -7,6 +7,7 @@
 
 #include "core/engine/result_cache.hpp"
 #include "core/errors.hpp"
+#include "core/files/formats.hpp"
 #include "core/recipe/recipe_json.hpp"
 
 namespace limen {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/files/formats.hpp"
 #include "core/files/list_images.hpp"
 #include "core/stable_hash.hpp"
 

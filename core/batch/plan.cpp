@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/files/formats.hpp"
 #include "core/recipe/editing.hpp"
 #include "core/recipe/recipe_json.hpp"
 
@@ -65,12 +66,6 @@ std::vector<std::string> BatchPlan::basesOf(const std::string& outputName) const
       bases.push_back(base.substr(0, digits - 2));
   }
   return bases;
-}
-
-std::string lowerCase(std::string text) {
-  std::ranges::transform(text, text.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  return text;
 }
 
 }  // namespace limen

@@ -27,6 +27,4 @@ struct BatchPlan {
   std::vector<std::string> basesOf(const std::string& outputName) const;
 };
 
-std::string lowerCase(std::string text);
-
 }  // namespace limen

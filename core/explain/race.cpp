@@ -1,5 +1,7 @@
 #include "core/explain/race.hpp"
 
+#include "core/analysis/samples.hpp"
+
 namespace limen {
 namespace {
 
@@ -12,8 +14,7 @@ Race::Runner timed(Engine& engine, const Recipe& recipe, const Source& source,
   std::vector<double> times;
   for (double total = 0; times.size() < 99 && total < kEnoughMilliseconds;)
     total += times.emplace_back(engine.run(recipe, source, wanted).milliseconds);
-  std::sort(times.begin(), times.end());
-  return {engine.backend().description(), times[times.size() / 2]};
+  return {engine.backend().description(), medianOf(times)};
 }
 
 }  // namespace

@@ -52,10 +52,14 @@ std::optional<Format> formatOfFile(const std::filesystem::path& path) {
   return formatOfHeader(header);
 }
 
+std::string lowerCase(std::string text) {
+  std::ranges::transform(text, text.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
 bool seemsToBeImage(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char letter) { return std::tolower(letter); });
+  const std::string extension = lowerCase(path.extension().string());
   if (std::count(imageExtensions().begin(), imageExtensions().end(), extension) > 0) return true;
   try {
     return formatOfFile(path).has_value();

@@ -29,6 +29,9 @@ std::optional<Format> formatOfFile(const std::filesystem::path& path);
 /// order that a damaged file is reported and not passed over.
 bool seemsToBeImage(const std::filesystem::path& path);
 
+/// For comparing file names and their endings.
+std::string lowerCase(std::string text);
+
 /// The cause to report when a decoder gives up.
 std::string damaged(std::string_view decoderMessage);
 
