@@ -26,7 +26,6 @@ add_library(limen_core SHARED
   analysis/background.cpp
   analysis/evidence.cpp
   analysis/levels.cpp
-  analysis/multi_otsu.cpp
   analysis/samples.cpp
   batch/batch.cpp
   batch/earlier_results.cpp

@@ -12,9 +12,11 @@ add_library(limen_kernels SHARED
   cpu/filters.cpp
   cpu/flood.cpp
   cpu/labels.cpp
+  cpu/levels.cpp
   cpu/rows.cpp
   cpu/shapes.cpp
   cpu/thresholds.cpp
+  cpu/tiles.cpp
   cpu/workers.cpp)
 target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(limen_kernels PRIVATE fmt::fmt hwy::hwy TBB::tbb)
@@ -37,6 +39,7 @@ if(LIMEN_HAS_CUDA)
     cuda/hysteresis.cu
     cuda/interop.cu
     cuda/labels.cu
+    cuda/levels.cu
     cuda/probe.cu
     cuda/ridge_chain_f32.cu
     cuda/ridge_chain_u16.cu

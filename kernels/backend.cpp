@@ -23,12 +23,15 @@ void Backend::expectManySizes() {
   reports_->allowWaste(kMostWaste);
 }
 
-Image Backend::allocate(Size size, PixelType type, int channels) {
-  return Image::allocate(*pool_, memory_, size, type, channels);
+void Backend::offer(const ImageView& memory) {
+  offered_ = {memory, memory_, memory.data != nullptr ? std::make_shared<std::byte>() : nullptr};
 }
 
-Image Backend::allocateMask(Size size) {
-  return offered_.size() == size ? std::exchange(offered_, {}) : allocate(size, PixelType::U8);
+Image Backend::allocate(Size size, PixelType type, int channels) {
+  const bool fits =
+      offered_.size() == size && offered_.type == type && offered_.channels == channels;
+  if (fits && offered_.storage.use_count() == 1) return offered_;
+  return Image::allocate(*pool_, memory_, size, type, channels);
 }
 
 Image Backend::allocateOnHost(Size size, PixelType type, int channels) {
@@ -95,8 +98,8 @@ Magnitudes Backend::thin(const RidgeChain& chain) {
 }
 
 Edges Backend::edges(Ridges ridges, Thresholds typed) {
+  Edges result{allocate(sizeOf(ridges), PixelType::U8), newReport<EdgeReport>()};
   if (auto* chain = std::get_if<RidgeChain>(&ridges)) *chain = runnable(*chain);
-  Edges result{allocateMask(sizeOf(ridges)), newReport<EdgeReport>()};
   std::shared_ptr<RidgeSurvey> survey;
   if (typed.high < 0) {
     const int bins = RidgeBins::countFor(sourceTypeOf(ridges), sobelOf(ridges).aperture);
@@ -107,9 +110,14 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
   return result;
 }
 
-Histogram Backend::histogram(const ImageView& gray) {
-  const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
+std::shared_ptr<LevelCounts> Backend::countsOf(const ImageView& gray) {
+  auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
   countLevels(gray, counted.get());
+  return counted;
+}
+
+Histogram Backend::histogram(const ImageView& gray) {
+  const auto counted = countsOf(gray);
   const auto onHost =
       std::static_pointer_cast<LevelCounts>(reports_->take(LevelCounts::bytesFor(gray.type)));
   copy(onHost.get(), counted.get(), LevelCounts::bytesFor(gray.type));

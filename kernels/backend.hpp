@@ -11,13 +11,13 @@
 
 #include "kernels/filters.hpp"
 #include "kernels/image.hpp"
+#include "kernels/levels.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
 #include "kernels/rules/gray.hpp"
 #include "kernels/rules/hysteresis.hpp"
 #include "kernels/rules/levels.hpp"
 #include "kernels/rules/objects.hpp"
-#include "kernels/rules/tiles.hpp"
 #include "kernels/shapes.hpp"
 #include "kernels/view/scene.hpp"
 
@@ -28,10 +28,6 @@ class DeviceError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-/// A few numbers that the host may read once `Backend::finish` has returned.
-template <class T>
-using Report = std::shared_ptr<T>;
 
 /// Exact gradient magnitudes, squared for L2. After thinning they are zero off the ridges.
 struct Magnitudes {
@@ -64,18 +60,6 @@ PixelType sourceTypeOf(const Ridges& ridges);
 struct Edges {
   Image mask;
   Report<EdgeReport> report;
-};
-
-struct Threshold {
-  Image mask;
-  Report<float> level;  ///< NaN if the image is constant.
-};
-
-struct TileThreshold {
-  Image mask;
-  Image levels;  ///< One pixel for each tile.
-  Report<bool> hasContrast;
-  std::shared_ptr<TileGuide> guides;  ///< For each tile, in the back end's memory.
 };
 
 struct Histogram {
@@ -117,8 +101,9 @@ class Backend {
   Image download(const Image& image);
   /// Between any two memories and strides, leaving the padding alone. Waits for the copy.
   virtual void copyPixels(const ImageView& to, const ImageView& from) = 0;
-  /// Memory of someone else's, for the next edges or Otsu mask of its size.
-  void offer(Image mask) { offered_ = std::move(mask); }
+  /// Memory of someone else's, which `allocate` hands out for its size and type whenever it is
+  /// free. An empty view ends the offer.
+  void offer(const ImageView& memory);
   std::vector<ObjectStats> download(const Objects& objects);
 
   /// A gray image is returned as it is.
@@ -135,11 +120,11 @@ class Backend {
 
   /// Of a gray image, or of a part of one. Waits for the result.
   Histogram histogram(const ImageView& gray);
+  /// The same, left in this back end's memory.
+  std::shared_ptr<LevelCounts> countsOf(const ImageView& gray);
   /// A colour source is turned gray on the way.
   virtual Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) = 0;
   virtual Image mask(const Image& gray, float level, Foreground foreground) = 0;
-  virtual TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast,
-                                 Foreground foreground) = 0;
 
   /// Labels the non-zero pixels of a mask. Waits for the count, which sizes the table.
   virtual Objects label(const Image& mask, Connectivity connectivity) = 0;
@@ -153,7 +138,13 @@ class Backend {
   virtual Difference difference(const Reading& a, const Reading& b, Size size) = 0;
 
   virtual Filters& filters() = 0;
+  virtual Levels& levels() = 0;
   virtual Shapes& shapes() = 0;
+
+  template <class T>
+  Report<T> newReport() {
+    return std::static_pointer_cast<T>(reports_->take(sizeof(T)));
+  }
 
   // Scratch in this back end's memory.
 
@@ -188,12 +179,6 @@ class Backend {
       : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
 
   BufferPool& pool() { return *pool_; }
-  Image allocateMask(Size size);
-
-  template <class T>
-  Report<T> newReport() {
-    return std::static_pointer_cast<T>(reports_->take(sizeof(T)));
-  }
 
   virtual void zero(void* address, std::size_t bytes) = 0;
   /// Between any two memories. Waits for the copy.

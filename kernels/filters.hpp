@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <span>
+#include <memory>
 
 #include "kernels/image.hpp"
 #include "kernels/rules/background.hpp"
+#include "kernels/rules/gray.hpp"
 #include "kernels/rules/levels.hpp"
 #include "kernels/rules/local_levels.hpp"
 
@@ -13,7 +13,6 @@ namespace limen {
 
 constexpr int kMaxWindowRadius = 500;
 constexpr int kMaxMedianRadius = 7;
-constexpr int kMaxClasses = 5;
 /// What `equalise` takes in place of a uint8 image: uint16 values below this.
 constexpr int kEqualisedLevels = 4096;
 
@@ -38,8 +37,6 @@ class Filters {
   /// The image where the mask is set, and `other` elsewhere.
   virtual Image select(const Image& mask, const Image& image, float other) = 0;
   virtual Image combine(const Image& first, const Image& second, Logic logic) = 0;
-  /// How many of the rising levels a pixel is above, spread from 0 to 255.
-  virtual Image classify(const Image& image, std::span<const float> levels) = 0;
 
   /// Nearly normal, and the same for the same seed and place.
   virtual Image addNoise(const Image& image, float deviation, std::uint32_t seed) = 0;
@@ -55,8 +52,10 @@ class Filters {
 
   /// The background is of the image's type.
   virtual Image flatten(const Image& image, const Image& background, Flattening how) = 0;
-  virtual Image flatten(const Image& image, const Surface& background, Flattening how) = 0;
-  virtual Image render(const Surface& surface, Size size, PixelType type) = 0;
+  /// In the back end's memory. A colour source is turned gray on the way.
+  virtual std::shared_ptr<SurfaceFit> fitSurface(const Image& source, GrayRule rule) = 0;
+  virtual Image flatten(const Image& image, const SurfaceFit* background, bool divides) = 0;
+  virtual Image render(const SurfaceFit* background, Size size, PixelType type) = 0;
   /// A mask of the pixels that are more than half way from `base` to `peaks`, on this side of it.
   virtual Image pastHalfway(const Image& image, const Image& peaks, float base,
                             Foreground side) = 0;

@@ -32,65 +32,6 @@ struct ToFloat {
   }
 };
 
-struct MeasureTileRows {
-  TileField field;
-  LIMEN_HD void operator()(int row, int /*unused*/) const { field.measureRow(row); }
-};
-
-struct MeasureTiledImage {
-  TileField field;
-  LIMEN_HD void operator()(int /*unused*/, int /*unused*/) const { field.measureImage(); }
-};
-
-template <class T>
-struct DecideTiles {
-  TileField field;
-  ImageView levels;
-
-  LIMEN_HD void operator()(int column, int row) const {
-    field.decide(column, row);
-    levels.row<T>(row)[column] = static_cast<T>(field.stats[field.grid.index(column, row)].level);
-  }
-};
-
-struct LendAlongRows {
-  TileField field;
-  LIMEN_HD void operator()(int row, int /*unused*/) const {
-    field.lendAlong(field.grid.index(0, row), 1, field.grid.columns());
-  }
-};
-
-struct LendAlongColumns {
-  TileField field;
-  bool* hasContrast;
-
-  LIMEN_HD void operator()(int column, int /*unused*/) const {
-    field.lendAlong(column, field.grid.columns(), field.grid.rows());
-    if (column == 0) *hasContrast = field.guides[0].distance != TileGuide::kUndecided;
-  }
-};
-
-struct PlaceColumns {
-  TileField field;
-  TileField::Between* columns;
-  LIMEN_HD void operator()(int x, int /*unused*/) const {
-    columns[x] = field.between(x, field.grid.image.width);
-  }
-};
-
-template <class T>
-struct MaskTiles {
-  TileField field;
-  ImageView gray, mask;
-  const TileField::Between* columns;
-  int span;
-
-  LIMEN_HD void operator()(int index, int y) const {
-    field.maskSpan<T>(gray, mask, columns, index * span, std::min((index + 1) * span, gray.width),
-                      y);
-  }
-};
-
 }  // namespace loops
 
 /// The part of a back end that needs only a parallel loop, and so is written once.
@@ -109,31 +50,6 @@ class PortableBackend : public Backend {
   Image toFloat(const Image& image, bool takeRoot) final {
     Image result = allocate(image.size(), PixelType::F32);
     loop_.forEach(result.size(), loops::ToFloat{image, result, takeRoot});
-    return result;
-  }
-
-  TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast,
-                         Foreground foreground) final {
-    const TileGrid grid{gray.size(), tileSize};
-    const auto stats = take<TileStats>(grid.size().pixels());
-    const auto guides = take<TileGuide>(grid.size().pixels());
-    const auto ranges = take<FiniteRange>(grid.rows() + 1);
-    const auto columns = take<TileField::Between>(gray.width);
-    const TileField field{grid, contrast, foreground, stats.get(), guides.get(), ranges.get()};
-    TileThreshold result{allocate(gray.size(), PixelType::U8), allocate(grid.size(), gray.type),
-                         newReport<bool>(), guides};
-
-    measureTiles(gray, grid, stats.get());
-    loop_.forEach({grid.rows(), 1}, loops::MeasureTileRows{field});
-    loop_.forEach({1, 1}, loops::MeasureTiledImage{field});
-    withPixelType(gray.type, [&]<class T>(T) {
-      loop_.forEach(grid.size(), loops::DecideTiles<T>{field, result.levels});
-      loop_.forEach({grid.rows(), 1}, loops::LendAlongRows{field});
-      loop_.forEach({grid.columns(), 1}, loops::LendAlongColumns{field, result.hasContrast.get()});
-      loop_.forEach({gray.width, 1}, loops::PlaceColumns{field, columns.get()});
-      loop_.forEach({ceilDiv(gray.width, Loop::kSpan), gray.height},
-                    loops::MaskTiles<T>{field, gray, result.mask, columns.get(), Loop::kSpan});
-    });
     return result;
   }
 
@@ -188,8 +104,6 @@ class PortableBackend : public Backend {
 
   Loop& loop() { return loop_; }
   const Loop& loop() const { return loop_; }
-
-  virtual void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) = 0;
 
  private:
   Loop loop_;

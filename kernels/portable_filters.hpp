@@ -1,14 +1,14 @@
 #pragma once
 
 #include "kernels/loops/equalise.hpp"
-#include "kernels/loops/extremes.hpp"
 #include "kernels/loops/median.hpp"
+#include "kernels/loops/surface_fit.hpp"
 #include "kernels/loops/windows.hpp"
 #include "kernels/portable_tools.hpp"
 
 namespace limen {
 
-/// Besides its loop, a back end supplies `maxAcross`, `slideWindow` and `countTiles`.
+/// Besides its loop, a back end supplies `maxWindow`, `slideWindow` and `countTiles`.
 template <class Context>
 class PortableFilters final : public Filters, PortableTools<Context> {
   using Tools = PortableTools<Context>;
@@ -52,18 +52,6 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     return this->template map<Byte, Byte>(rule, first, second);
   }
 
-  Image classify(const Image& image, std::span<const float> levels) override {
-    return withPixelType(image.type, [&]<class T>(T) {
-      loops::Classify<T> rule{};
-      for (std::size_t i = 0; i + 1 < kMaxClasses && !levels.empty(); ++i) {
-        const std::size_t level = std::min(i, levels.size() - 1);
-        rule.levels[i] = static_cast<T>(levels[level]);
-        rule.values[i] = static_cast<Byte>(255 * (level + 1) / levels.size());
-      }
-      return this->template map<Byte, T>(rule, image);
-    });
-  }
-
   Image addNoise(const Image& image, float deviation, std::uint32_t seed) override {
     return sameType(loops::AddNoise{deviation, seed}, image);
   }
@@ -85,11 +73,8 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     if (radius == 0) return image;
     const std::uint32_t flip = which == Extreme::Least ? ~0U : 0;
     return onUnsigned(image, flip, [&]<class T>(T, const Image& in) {
-      const bool atOnce = radius <= loops::MaxAcross<T>::kMostRows;
-      const Image columns = atOnce ? in : maxDown(in, radius, static_cast<T>(flip));
       Image out = backend.allocate(in.size(), in.type);
-      maxAcross(context, loops::MaxAcross<T>{columns, out, radius, atOnce ? radius : 0,
-                                             static_cast<T>(flip)});
+      maxWindow(context, T{}, loops::MaxWindow{in, out, radius, flip});
       return out;
     });
   }
@@ -114,8 +99,8 @@ class PortableFilters final : public Filters, PortableTools<Context> {
                                     1.0, 1.0 * UINT32_MAX);
     return withIntegerType(image.type, [&]<class T>(T) {
       countTiles(context, T{}, image, grid, counts.get());
-      context.forEach({tiles * tiles, 1},
-                      loops::ClipTiles{counts.get(), grid.bins, static_cast<std::uint32_t>(limit)});
+      inTeams(context, tiles * tiles,
+              loops::ClipTiles{counts.get(), grid.bins, static_cast<std::uint32_t>(limit)});
       const Size table{grid.bins, (tiles + 1) * (tiles + 1)};
       const auto corners = backend.template take<loops::Corner<T>>(table.pixels());
       context.forEach(table, loops::GatherCorners<T>{grid, counts.get(), corners.get()});
@@ -131,14 +116,21 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     return sameType(loops::FlattenByImage{how}, image, background);
   }
 
-  Image flatten(const Image& image, const Surface& background, Flattening how) override {
-    return sameType(loops::FlattenBySurface{background, how}, image);
+  std::shared_ptr<SurfaceFit> fitSurface(const Image& source, GrayRule rule) override {
+    auto fits = backend.template take<SurfaceFit>(2);
+    inTeams(context, 2, loops::FitEachSide{source, rule, fits.get()});
+    context.forEach({1, 1}, loops::KeepCloserFit{fits.get()});
+    return fits;
   }
 
-  Image render(const Surface& surface, Size size, PixelType type) override {
+  Image flatten(const Image& image, const SurfaceFit* background, bool divides) override {
+    return sameType(loops::FlattenByFit{background, divides}, image);
+  }
+
+  Image render(const SurfaceFit* background, Size size, PixelType type) override {
     Image out = backend.allocate(size, type);
     withPixelType(type, [&]<class T>(T) {
-      context.forEach(loops::blocksOf<kBlock>(size), loops::Render<T, kBlock>{surface, out});
+      context.forEach(loops::blocksOf<kBlock>(size), loops::Render<T, kBlock>{background, out});
     });
     return out;
   }
@@ -169,32 +161,13 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     return this->template map<float, std::uint32_t>(loops::FromKey{}, body(std::uint32_t{}, keys));
   }
 
-  template <class T>
-  Image maxDown(const Image& in, int radius, T flip) {
-    constexpr int kN = Context::kBlock / (Context::kBlock < kBlockPixels ? sizeof(T) : 1);
-    Image groups;
-    if (radius >= 2 * loops::kRowsPerGroup) {
-      groups = backend.allocate({in.width, ceilDiv(in.height, loops::kRowsPerGroup)}, in.type);
-      context.forEach(loops::blocksOf<kN>(groups.size()),
-                      loops::MaxOfGroups<T, kN>{in, groups, flip});
-    }
-    Image out = backend.allocate(in.size(), in.type);
-    const auto inTilesOf = [&]<int Rows>(std::integral_constant<int, Rows>) {
-      context.forEach(loops::blocksOf<kN>({in.width, ceilDiv(in.height, Rows)}),
-                      loops::MaxDown<T, kN, Rows>{in, groups, out, radius, flip});
-    };
-    // A tile must not be taller than its windows.
-    radius < 8 ? inTilesOf(std::integral_constant<int, 6>())
-               : inTilesOf(std::integral_constant<int, 16>());
-    return out;
-  }
-
   template <class T, class Rule>
   Image slide(const Image& image, int radius, Rule rule) {
     Image out = backend.allocate(image.size(), kPixelTypeOf<typename Rule::Out>);
     constexpr bool kMayBeNarrow = sizeof(T) == 1 || !Rule::kSquares;
     using Narrow = std::conditional_t<kMayBeNarrow, std::uint32_t, std::uint64_t>;
-    if (radius <= loops::kMostRadiusForNarrowSums) {
+    const double greatestTerm = std::pow(std::numeric_limits<T>::max(), Rule::kSquares ? 2 : 1);
+    if (greatestTerm * (2 * radius + 1) * (2 * radius + 1) <= INT32_MAX) {
       slideWindow(context, T{}, Narrow{}, image, radius, rule, out);
     } else {
       slideWindow(context, T{}, std::uint64_t{}, image, radius, rule, out);

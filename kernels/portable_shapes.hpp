@@ -40,7 +40,7 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
   }
 
   Image split(const Image& mask, float share) override {
-    const std::size_t pixels = mask.bytes();
+    const std::size_t pixels = std::size_t{1} * mask.paddedWidth() * mask.height;
     if (pixels > INT32_MAX) throw std::length_error("only images below 2 gigapixels can be split");
     const Image heights = distance(mask);
     const Image parents = backend.allocate(mask.size(), PixelType::I32);

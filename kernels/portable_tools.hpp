@@ -5,10 +5,10 @@
 
 namespace limen {
 
-/// What Filters and Shapes are written with, once for both back ends.
+/// What Filters, Levels and Shapes are written with, once for both back ends.
 ///
 /// `Context::forEach(size, body)` calls `body(x, y)` in any order, and `Context::kBlock` is how
-/// many pixels of a row suit one call.
+/// many pixels of a row suit one call. `inOneTeam` and `inTeams` run what loops/team.hpp describes.
 template <class Context>
 class PortableTools {
  public:
@@ -17,13 +17,11 @@ class PortableTools {
  protected:
   static constexpr int kBlock = Context::kBlock;
 
-  /// The rule takes a pixel of `a`, and may take that of `b` or its own place too.
   template <class Out, class A, class B = A, class Rule>
   Image map(Rule rule, const Image& a, const Image& b = {}) {
     Image out = backend.allocate(a.size(), kPixelTypeOf<Out>);
-    context.forEach(
-        loops::blocksOf<kBlock>(a.size()),
-        loops::MapPixels<Out, A, B, kBlock, loops::Anywhere<Rule>>{a, b ? b : a, out, {rule}});
+    context.forEach(loops::blocksOf<kBlock>(a.size()),
+                    loops::MapPixels<Out, A, B, kBlock, Rule>{a, b ? b : a, out, rule});
     return out;
   }
 

@@ -46,6 +46,7 @@ add_library(limen_ui SHARED
   panels/widgets.cpp
   plots/animation.cpp
   plots/axes.cpp
+  plots/count_plot.cpp
   plots/exhibits.cpp
   plots/figure_file.cpp
   plots/film_plot.cpp

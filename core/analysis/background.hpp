@@ -4,21 +4,6 @@
 
 namespace limen {
 
-/// A smooth surface through an image's background, which ignores the objects on it.
-struct BackgroundFit {
-  /// How many samples a side it needs.
-  static constexpr int kSide = 40;
-
-  Surface surface;
-  /// The deviation of the background about it, and the share of the samples that lie near it.
-  double noise = 0;
-  double share = 0;
-  /// Its values at the samples.
-  Samples at;
-
-  static BackgroundFit of(const Samples& samples);
-};
-
 /// The background that an opening or a closing leaves.
 struct WindowBackground {
   Image image;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/analysis/background.hpp"
 #include "core/analysis/levels.hpp"
+#include "core/analysis/samples.hpp"
 
 namespace limen {
 namespace {
@@ -150,12 +150,16 @@ std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Fore
 
 bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float level) {
   if (std::min(source.width, source.height) < kLeastSide) return false;
-  const Samples samples = Samples::of(backend, source, BackgroundFit::kSide, rule);
-  const BackgroundFit fit = BackgroundFit::of(samples);
+  const Samples samples = Samples::of(backend, source, SurfaceFit::kSide, rule);
+  const SurfaceFit fit = backend.read(backend.filters().fitSurface(source, rule).get(), 1)[0];
+  Samples fitted = samples;
+  const int columns = samples.grid.size.width;
+  for (int i = 0; i < std::ssize(fitted.values); ++i)
+    fitted.values[i] = fit.surface.at(samples.xOf(i % columns), samples.yOf(i / columns));
   const double gap = TwoClasses(samples, level).gap();
-  const auto [darkest, brightest] = std::ranges::minmax(fit.at.values);
+  const auto [darkest, brightest] = std::ranges::minmax(fitted.values);
   // Either the background crosses the level, or it varies as much as the classes differ.
-  const bool matters = std::abs(TwoClasses(fit.at, level).brightShare - 0.5) < 0.38 ||
+  const bool matters = std::abs(TwoClasses(fitted, level).brightShare - 0.5) < 0.38 ||
                        brightest - darkest > 0.8 * gap;
   // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
   // both bright and dark things in it.

@@ -72,8 +72,8 @@ class Pipeline::State {
     return view.memory == backend().memory() && suitsKernels(view, pixels.ownsPadding);
   }
 
-  /// `mask` is memory that the result may be made in.
-  void run(const Pixels& input, const Image& mask) {
+  /// The result may be made in `destination`.
+  void run(const Pixels& input, const ImageView& destination) {
     last = {};
     result = {};
     Image image = viewOf(input);
@@ -82,9 +82,8 @@ class Pipeline::State {
       const Image own = backend().allocate(image.size(), image.type, image.channels);
       backend().copyPixels(own, std::exchange(image, own));
     }
-    backend().offer(mask);
     last = engine_.run(recipe, Source(image), {&wanted, 1},
-                       {.blueFirst = input.channels == Channels::Bgr});
+                       {.blueFirst = input.channels == Channels::Bgr, .destination = destination});
     result = last.values[0].plain(backend());
     backend().finish();
   }
@@ -147,8 +146,7 @@ Pixels Pipeline::run(const Pixels& input) {
 
 void Pipeline::run(const Pixels& input, const Pixels& output) {
   const Image view = viewOf(output);
-  const bool inPlace =
-      state_->canUse(output) && view.pixelBytes() == 1 && !overlap(view, viewOf(input));
+  const bool inPlace = state_->canUse(output) && !overlap(view, viewOf(input));
   state_->run(input, inPlace ? view : Image());
   state_->deliver(output);
 }
@@ -161,7 +159,7 @@ double Pipeline::value(const std::string& key) const {
     const Stage& stage = state_->recipe.stages[i];
     if (!state_->last.stages[i]) continue;
     for (const ReportedFigure& figure : stage.type->figures) {
-      if (keys.emplace_back(fmt::format("{}.{}", stage.id, figure.key)) == key)
+      if (keys.emplace_back(stage.nameOf(figure.key)) == key)
         return state_->last.stages[i]->figure(figure.key);
     }
   }

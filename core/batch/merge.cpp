@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/batch/ledger.hpp"
 #include "core/errors.hpp"

@@ -26,8 +26,8 @@ void describeRun(const Recipe& recipe, const RunResult& run, PageOutcome& outcom
   for (std::size_t i = 0; i < run.stages.size(); ++i) {
     if (!run.stages[i]) continue;
     for (const Figure& figure : run.stages[i]->figures)
-      outcome.figures.push_back({fmt::format("{}.{}", recipe.stages[i].id, figure.key),
-                                 figure.value, std::string(figure.word)});
+      outcome.figures.push_back(
+          {recipe.stages[i].nameOf(figure.key), figure.value, std::string(figure.word)});
     for (const Notice& notice : run.stages[i]->notices) outcome.notices.push_back(notice.text);
   }
 }

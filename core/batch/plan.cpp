@@ -40,7 +40,7 @@ std::vector<std::string> BatchPlan::figureKeys() const {
   std::vector<std::string> keys;
   for (const Stage& stage : recipe.stages) {
     for (const ReportedFigure& figure : stage.type->figures)
-      keys.push_back(fmt::format("{}.{}", stage.id, figure.key));
+      keys.push_back(stage.nameOf(figure.key));
   }
   return keys;
 }

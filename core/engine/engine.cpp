@@ -24,6 +24,17 @@ bool holds(const StageResult& result, unsigned outputs) {
   return true;
 }
 
+class Offer {
+ public:
+  Offer(Backend& backend, const ImageView& memory) : backend_(backend) { backend.offer(memory); }
+  Offer(const Offer&) = delete;
+  Offer& operator=(const Offer&) = delete;
+  ~Offer() { backend_.offer({}); }
+
+ private:
+  Backend& backend_;
+};
+
 /// Carries out the steps of one run.
 class Execution {
  public:
@@ -148,6 +159,7 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
       plan(recipe, wanted, isCached, options.fuse && !options.timeStages);
 
   for (const Step& step : steps) {
+    const Offer offer(*backend_, &step == &steps.back() ? options.destination : ImageView());
     if (!options.timeStages) {
       execution.start(step);
       continue;

@@ -43,6 +43,8 @@ struct RunOptions {
   bool keep = true;
   /// The source is BGR. This is not for an engine with a cache.
   bool blueFirst = false;
+  /// Memory of the back end's kind that the last step may make its result in. Nor is this.
+  ImageView destination{};
 };
 
 struct RunResult {

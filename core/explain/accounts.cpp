@@ -205,14 +205,10 @@ void account(const stages::Tiles& tiles, const Case& of, Explanation& whole) {
   const TileThreshold found = tiles.apply(backend, image);
   const TileGrid grid{image.size(), tiles.size};
   std::vector<TileGuide> guides = backend.read(found.guides.get(), grid.size().pixels());
-  const TileField field{grid, 0, tiles.foreground, nullptr, guides.data(), nullptr};
-  const TileField::Between rows = field.between(of.pixel.y, image.height);
-  const TileField::Between columns = field.between(of.pixel.x, image.width);
-  const float left = field.levelAt(columns.first, rows);
+  const TileField field{grid, 0, tiles.foreground, nullptr, guides.data()};
   const bool borrowed =
       guides[grid.index(of.pixel.x / tiles.size, of.pixel.y / tiles.size)].distance > 0;
-  accountForLevel(of, left + (field.levelAt(columns.second, rows) - left) * columns.share,
-                  "the level blended from the tiles around", whole);
+  accountForLevel(of, field.levelAt(of.pixel), "the level blended from the tiles around", whole);
   Account& step = whole.steps.back();
   const double own = backend.sample({found.levels, false, tiles.size},
                                     {{1, 1}, {1.0 * of.pixel.x, 1.0 * of.pixel.y}})[0];

@@ -96,7 +96,8 @@ Port Recipe::firstResult() const {
 
 std::string Recipe::nameOf(const Port& port) const {
   if (port.output == 0) return port.stage;
-  return fmt::format("{}.{}", port.stage, stage(port.stage).type->outputs.at(port.output).key);
+  const Stage& owner = stage(port.stage);
+  return owner.nameOf(owner.type->outputs.at(port.output).key);
 }
 
 const Port& Recipe::resolve(const Port& port) const {

@@ -36,6 +36,8 @@ struct Stage {
   static Stage of(const StageType& type, std::string id);
 
   std::string_view title() const { return label.empty() ? type->title : label; }
+  /// Of one of its figures or outputs, such as "threshold.level".
+  std::string nameOf(std::string_view key) const { return id + '.' + std::string(key); }
   /// Throws UsageError.
   std::size_t parameterIndex(std::string_view key) const;
   /// Sets one parameter, and any that follow from it.

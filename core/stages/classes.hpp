@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/levels.hpp"
 #include "core/stage/declaration.hpp"
 
 namespace limen::stages {
@@ -29,12 +28,12 @@ struct Classes {
   }
 
   void run(StageRun& run) const {
-    const Image image = run.image();
-    const std::vector<float> levels = multiOtsuLevels(run.backend.histogram(image), count);
-    run.deliver(run.backend.filters().classify(image, levels));
-    for (std::size_t i = 0; i + 1 < static_cast<std::size_t>(count); ++i)
-      run.result.figures.push_back(
-          {typeOf<Classes>()->figures[i].key, i < levels.size() ? levels[i] : kNaN});
+    const Classified found = run.backend.levels().classify(run.image(), count);
+    run.deliver(found.image);
+    run.afterwards = [levels = found.levels, cuts = count - 1](StageResult& result) {
+      for (int i = 0; i < cuts; ++i)
+        result.figures.push_back({typeOf<Classes>()->figures[i].key, levels->at(i)});
+    };
   }
 };
 

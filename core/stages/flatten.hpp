@@ -57,24 +57,20 @@ struct Flatten {
   void run(StageRun& run) const {
     const Image image = run.image();
     Filters& filters = run.backend.filters();
-    const auto toMeanOf = [this](const Samples& background) {
-      const double level = background.mean();
-      return Flattening{operation == Operation::Divide,
-                        static_cast<float>(background.resolution > 0 ? std::round(level) : level)};
-    };
+    const bool divides = operation == Operation::Divide;
     if (model == Model::Surface) {
-      const BackgroundFit fit =
-          BackgroundFit::of(Samples::of(run.backend, image, BackgroundFit::kSide));
-      run.deliver(filters.flatten(image, fit.surface, toMeanOf(fit.at)));
+      const auto fit = filters.fitSurface(image, {});
+      run.deliver(filters.flatten(image, fit.get(), divides));
       if (run.wants(1))
-        run.result.outputs[1].image = filters.render(fit.surface, image.size(), image.type);
+        run.result.outputs[1].image = filters.render(fit.get(), image.size(), image.type);
       return;
     }
     const auto radius = size ? std::optional(static_cast<int>(*size) / 2) : std::nullopt;
     const WindowBackground background =
         WindowBackground::of(run.backend, image, radius, typed(foreground));
-    run.deliver(filters.flatten(image, background.image,
-                                toMeanOf(Samples::of(run.backend, background.image, 16))));
+    const double mean = Samples::of(run.backend, background.image, 16).mean();
+    const auto level = static_cast<float>(image.type == PixelType::F32 ? mean : std::round(mean));
+    run.deliver(filters.flatten(image, background.image, {divides, level}));
     run.result.outputs[1].image = background.image;
     run.result.figures = {{"size", 2.0 * background.radius + 1}, figureOf(background.objects)};
   }

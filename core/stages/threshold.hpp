@@ -82,11 +82,14 @@ struct Threshold {
       run.advise = [*this, source, rule, &backend = run.backend](StageResult& result) {
         advise(backend, source, rule, result);
       };
-    if (method == Method::Otsu && foreground != Side::Auto && blank == Blank::Divide) {
-      const limen::Threshold otsu =
-          run.backend.otsu(source, rule, static_cast<Foreground>(foreground));
-      run.deliver(otsu.mask);
-      run.afterwards = [chosen = otsu.level](StageResult& result) {
+    if (!level && foreground != Side::Auto && blank == Blank::Divide) {
+      const auto side = static_cast<Foreground>(foreground);
+      const limen::Threshold found =
+          method == Method::Otsu
+              ? run.backend.otsu(source, rule, side)
+              : run.backend.levels().threshold(run.backend.gray(source, rule), method, side);
+      run.deliver(found.mask);
+      run.afterwards = [chosen = found.level](StageResult& result) {
         report(*chosen, kConstant, result);
       };
       return;
@@ -118,27 +121,28 @@ struct Threshold {
     auto chosen = static_cast<float>(level.value_or(0));
     if (chosen > level.value_or(0)) chosen = std::nextafter(chosen, -kInfinity);
     if (!level) {
-      const Histogram histogram = backend.histogram(gray);
-      chosen = levelBy(method, histogram);
-      if (blank == Blank::Empty &&
-          dividesNoise(backend, gray, {},
-                       method == Method::Otsu ? chosen : levelBy(Method::Otsu, histogram),
-                       contrast / 100))
-        return cutBeyondNoise(histogram, typed(foreground), contrast / 100).value_or(Cut{});
+      chosen = backend.levels().choose(gray, method);
+      if (blank == Blank::Empty && isNoise(backend, gray, {}, chosen))
+        return cutBeyondNoise(backend.histogram(gray), typed(foreground), contrast / 100)
+            .value_or(Cut{});
     }
     return {chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
                                              : static_cast<Foreground>(foreground)};
   }
 
+  bool isNoise(Backend& backend, const Image& source, GrayRule rule, float chosen) const {
+    const float otsu = method == Method::Otsu
+                           ? chosen
+                           : backend.levels().choose(backend.gray(source, rule), Method::Otsu);
+    return dividesNoise(backend, source, rule, otsu, contrast / 100);
+  }
+
   void advise(Backend& backend, const Image& source, GrayRule rule, StageResult& result) const {
     const auto chosen = static_cast<float>(result.figure("level"));
     if (std::isnan(chosen)) return;
-    const auto histogram = [&] { return backend.histogram(backend.gray(source, rule)); };
-    if (blank == Blank::Divide &&
-        dividesNoise(backend, source, rule,
-                     method == Method::Otsu ? chosen : levelBy(Method::Otsu, histogram()),
-                     contrast / 100)) {
-      const std::optional<Cut> few = cutBeyondNoise(histogram(), {}, contrast / 100);
+    if (blank == Blank::Divide && isNoise(backend, source, rule, chosen)) {
+      const std::optional<Cut> few =
+          cutBeyondNoise(backend.histogram(backend.gray(source, rule)), {}, contrast / 100);
       // Methods that look for a small foreground may well have found it.
       if (few && method != Method::Otsu) return;
       result.notices.push_back(

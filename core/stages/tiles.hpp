@@ -39,7 +39,7 @@ struct Tiles {
   }
 
   TileThreshold apply(Backend& backend, const Image& gray) const {
-    return backend.tileOtsu(gray, size, static_cast<float>(contrast / 100), foreground);
+    return backend.levels().tileOtsu(gray, size, static_cast<float>(contrast / 100), foreground);
   }
 
   void run(StageRun& run) const {

@@ -2,6 +2,7 @@
 
 #include "kernels/buffer_pool.hpp"
 #include "kernels/cpu/workers.hpp"
+#include "kernels/loops/team.hpp"
 
 namespace limen::cpu {
 
@@ -19,5 +20,22 @@ struct Context {
     workers.forEach(size, body);
   }
 };
+
+template <class Body>
+void inOneTeam(Context /*context*/, std::int64_t /*work*/, const Body& body) {
+  const loops::Solo team;
+  body(team);
+}
+
+template <class Body>
+void inTeams(Context context, int count, const Body& body) {
+  context.workers.forRanges(count, 1, [&](int first, int end) {
+    const loops::Solo team;
+    typename Body::Scratch scratch;
+    vectorised([&] {
+      for (int i = first; i < end; ++i) body(team, scratch, i);
+    });
+  });
+}
 
 }  // namespace limen::cpu

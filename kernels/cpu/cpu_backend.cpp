@@ -36,7 +36,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   }
 
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
-    Threshold result{allocateMask(source.size()), newReport<float>()};
+    Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
     const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
     Image values;
     if (source.channels == 1 || source.type == PixelType::F32) {
@@ -65,6 +65,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   }
 
   Filters& filters() override { return *filters_; }
+  Levels& levels() override { return *levels_; }
   Shapes& shapes() override { return *shapes_; }
 
  private:
@@ -93,9 +94,6 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   void countLevels(const ImageView& gray, LevelCounts* counts) override {
     cpu::countLevels(context(), gray, *counts);
   }
-  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override {
-    cpu::measureTiles(context(), gray, grid, stats);
-  }
 
   bool blursInChain(const Taps& /*taps*/, PixelType /*type*/) const override { return true; }
 
@@ -108,6 +106,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   }
 
   std::unique_ptr<Filters> filters_ = cpu::makeFilters(*this, context());
+  std::unique_ptr<Levels> levels_ = cpu::makeLevels(*this, context());
   std::unique_ptr<Shapes> shapes_ = cpu::makeShapes(*this, context());
 };
 

@@ -3,22 +3,11 @@
 #include <array>
 #include <mutex>
 #include <numeric>
-#include <vector>
 
 #include "kernels/cpu/row_ring.hpp"
 
 namespace limen::cpu {
 namespace {
-
-FiniteRange rangeOf(const ImageView& gray, Rect part) {
-  FiniteRange range;
-  if (gray.type != PixelType::F32) return range;
-  for (int y = part.y; y < part.y + part.height; ++y) {
-    const float* values = gray.row<float>(y) + part.x;
-    for (int x = 0; x < part.width; ++x) range.add(values[x]);
-  }
-  return range;
-}
 
 /// One thread's histogram of wide pixels, in two copies for the same reason as ByteCounts.
 template <class T>
@@ -97,51 +86,17 @@ void countRows(Context context, const ImageView& gray, LevelCounts& total, AddRo
   });
 }
 
-/// Measures one tile after another, reusing its bins.
-template <class T>
-class TileMeasurer {
- public:
-  TileStats operator()(const ImageView& gray, Rect tile) {
-    const Binning binning(gray.type, rangeOf(gray, tile));
-    Roughness roughness;
-    for (int y = tile.y; y < tile.y + tile.height; ++y) {
-      const T* values = gray.row<T>(y) + tile.x;
-      int left = -1;
-      for (int x = 0; x < tile.width; ++x) {
-        const int bin = binning.binOf(values[x]);
-        if (bin >= 0) {
-          ++counts_[bin];
-          if constexpr (kSparse) occupied_[bin / 32] |= 1U << bin % 32;
-          if (left >= 0)
-            roughness = roughness + Roughness{1, static_cast<std::uint64_t>(std::abs(bin - left))};
-        }
-        left = bin;
-      }
-    }
-    const Tally total = tallyOf(bins());
-    const Split split = bestSplit(bins(), {}, total);
-    bins().forEach([&](std::uint32_t bin, std::uint32_t /*count*/) { counts_[bin] = 0; });
-    std::fill(occupied_.begin(), occupied_.end(), 0);
-    return TileStats::of(split, total, roughness, binning, gray.type);
-  }
-
- private:
-  static constexpr int kBins = binCountOf(kPixelTypeOf<T>);
-  static constexpr bool kSparse = kBins == kWideBins;
-
-  auto bins() const {
-    if constexpr (kSparse) {
-      return SparseBins{counts_.data(), occupied_.data(), 0, kBins};
-    } else {
-      return DenseBins<std::uint32_t>{counts_.data(), 0, kBins};
-    }
-  }
-
-  std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(kBins);
-  std::array<std::uint32_t, kBins / 32> occupied_{};
-};
-
 }  // namespace
+
+FiniteRange rangeOf(const ImageView& gray, Rect part) {
+  FiniteRange range;
+  if (gray.type != PixelType::F32) return range;
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    const float* values = gray.row<float>(y) + part.x;
+    for (int x = 0; x < part.width; ++x) range.add(values[x]);
+  }
+  return range;
+}
 
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
   if (gray.type == PixelType::F32) {
@@ -193,18 +148,6 @@ void mask(Context context, const ImageView& gray, float level, Foreground foregr
     context.workers.forStrips(gray.size(), [&](Strip strip) {
       for (int y = strip.first; y < strip.end; ++y)
         maskRow(gray.row<T>(y), level, foreground, gray.width, out.row<std::uint8_t>(y));
-    });
-  });
-}
-
-void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats) {
-  withPixelType(gray.type, [&]<class T>(T) {
-    context.workers.forRanges(grid.rows(), 1, [&](int first, int end) {
-      TileMeasurer<T> measure;
-      for (int row = first; row < end; ++row) {
-        for (int column = 0; column < grid.columns(); ++column)
-          stats[grid.index(column, row)] = measure(gray, grid.tile(column, row));
-      }
     });
   });
 }

@@ -5,6 +5,9 @@
 
 namespace limen::cpu {
 
+/// Empty unless the image is of floats.
+FiniteRange rangeOf(const ImageView& gray, Rect part);
+
 /// Adds a gray image's pixels to `counts`.
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts);
 
@@ -12,11 +15,9 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts);
 void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
                  LevelCounts& counts);
 
-/// `gray` and `out` may be the same image.
 Split otsuSplit(Context context, const std::uint64_t* counts, int bins);
+/// `gray` and `out` may be the same image.
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
-
-void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
 
 }  // namespace limen::cpu

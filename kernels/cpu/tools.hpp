@@ -8,6 +8,7 @@
 namespace limen::cpu {
 
 std::unique_ptr<Filters> makeFilters(Backend& backend, Context context);
+std::unique_ptr<Levels> makeLevels(Backend& backend, Context context);
 std::unique_ptr<Shapes> makeShapes(Backend& backend, Context context);
 
 }  // namespace limen::cpu

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+#include "kernels/image.hpp"
 
 namespace limen::cpu {
 
@@ -31,6 +34,15 @@ template <class Work>
   if (width == VectorWidth::Avx2) return withAvx2(work);
 #endif
   work();
+}
+
+/// Calls `body(x)` for a whole number of blocks, as vectors.
+template <class Body>
+void forLanes(int count, Body body) {
+  for (int block = 0; block < count; block += kBlockPixels) {
+    LIMEN_LANES
+    for (int i = 0; i < kBlockPixels; ++i) body(std::ptrdiff_t{block} + i);
+  }
 }
 
 }  // namespace limen::cpu

@@ -24,10 +24,14 @@ void countLevels(Context context, const ImageView& source, GrayRule rule, const 
                  LevelCounts* counts);
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
+/// The level is in device memory.
+void maskAt(Context context, const ImageView& gray, const float* level, Foreground foreground,
+            const ImageView& out);
 /// Chooses Otsu's level from the counts, and applies it.
 void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
               Foreground foreground, const Threshold& out);
 void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
+void lendGuides(Context context, const TileField& field, TileLines lines);
 
 /// Gray, histogram, level and mask of an 8-bit image in one kernel.
 class FusedOtsu {
@@ -47,6 +51,7 @@ void label(Context context, const ImageView& mask, Connectivity connectivity, st
            Objects& objects);
 
 std::unique_ptr<Filters> makeFilters(Backend& backend, Context context);
+std::unique_ptr<Levels> makeLevels(Backend& backend, Context context);
 std::unique_ptr<Shapes> makeShapes(Backend& backend, Context context);
 
 }  // namespace limen::cuda

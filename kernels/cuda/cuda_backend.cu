@@ -51,11 +51,11 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, from.rowBytes(),
                             from.height, cudaMemcpyDefault, loop().handle()),
           "copy an image");
-    finish();
+    loop().drain();
   }
 
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
-    Threshold result{allocateMask(source.size()), newReport<float>()};
+    Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
     if (source.type == PixelType::U8) {
       fusedOtsu_(context(), source, rule, foreground, result);
     } else {
@@ -82,6 +82,7 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
   }
 
   Filters& filters() override { return *filters_; }
+  Levels& levels() override { return *levels_; }
   Shapes& shapes() override { return *shapes_; }
 
  private:
@@ -91,7 +92,7 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, loop().handle()), "copy an image");
-    finish();
+    loop().drain();
   }
 
   void grayInto(const Image& source, GrayRule rule, const Image& out) override {
@@ -112,9 +113,6 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
   void countLevels(const ImageView& gray, LevelCounts* counts) override {
     cuda::countLevels(context(), gray, counts);
   }
-  void measureTiles(const ImageView& gray, TileGrid grid, TileStats* stats) override {
-    cuda::measureTiles(context(), gray, grid, stats);
-  }
 
   bool blursInChain(const Taps& taps, PixelType type) const override {
     return cuda::blursInChain(taps, type);
@@ -130,6 +128,7 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
 
   cuda::FusedOtsu fusedOtsu_;
   std::unique_ptr<Filters> filters_ = cuda::makeFilters(*this, context());
+  std::unique_ptr<Levels> levels_ = cuda::makeLevels(*this, context());
   std::unique_ptr<Shapes> shapes_ = cuda::makeShapes(*this, context());
 };
 

@@ -96,11 +96,8 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
       blockOtsu<kLevels>(OneBin{bin, bin < kLevels ? job.histogram[bin] : 0}, total));
   if (first == 0) *job.level = level;
 
-  const std::uint32_t cuts = isnan(level) ? ~0U : static_cast<std::uint32_t>(level) * 0x01010101U;
-  const std::uint32_t flip = isForeground(level, level, job.foreground) ? ~0U : 0;
-  const auto write = [&](unsigned octet, uint2 gray) {
-    outAt(octet) = {__vcmpgtu4(gray.x, cuts) ^ flip, __vcmpgtu4(gray.y, cuts) ^ flip};
-  };
+  const ByteThreshold cut(level, job.foreground);
+  const auto write = [&](unsigned octet, uint2 gray) { outAt(octet) = {cut(gray.x), cut(gray.y)}; };
   const int rounds = first < octets ? ceilDiv(octets - first, step) : 0;
   // Backward, because what was written last is likeliest to be in the cache still.
   constexpr int kBatch = 4;

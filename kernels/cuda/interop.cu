@@ -39,7 +39,7 @@ class CudaTextureLink final : public TextureLink {
     const cudaError_t returned = cudaGraphicsUnmapResources(1, &resource, stream_.handle());
     check(copied, "fill a texture");
     check(returned, "return a texture to OpenGL");
-    stream_.finish();
+    stream_.drain();
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "kernels/image.hpp"
 #include "kernels/rules/gray.hpp"
+#include "kernels/rules/levels.hpp"
 
 // A thread works on eight pixels of a row: one wide load, and one byte of a bit plane.
 
@@ -24,6 +25,21 @@ template <class T>
 __device__ __forceinline__ Octet<T>& octetAt(const ImageView& image, int x, int y) {
   return *reinterpret_cast<Octet<T>*>(image.row<T>(y) + x);
 }
+
+/// Turns four 8-bit pixels into four of a mask.
+class ByteThreshold {
+ public:
+  __device__ ByteThreshold(float level, Foreground foreground)
+      : cuts_(level >= 0 && level < 255 ? static_cast<std::uint32_t>(level) * 0x01010101U : ~0U),
+        flip_(isForeground(0, level, foreground) ? ~0U : 0) {}
+
+  __device__ std::uint32_t operator()(std::uint32_t four) const {
+    return __vcmpgtu4(four, cuts_) ^ flip_;
+  }
+
+ private:
+  std::uint32_t cuts_, flip_;
+};
 
 /// A gray rule, with its weights also paired for two-way dot products on 8-bit pixels. They are
 /// doubled, which leaves the result in the upper half of each sum.

@@ -1,11 +1,20 @@
 #include "kernels/cuda/stream.cuh"
 
+#include <atomic>
+#include <chrono>
+
 namespace limen::cuda {
 namespace {
 
 __global__ void zeroWords(std::uint32_t* words, std::int64_t count) {
   awaitEarlierKernels();
   if (threadInGrid() < count) words[threadInGrid()] = 0;
+}
+
+__global__ void answer(std::uint32_t* word, std::uint32_t number) {
+  awaitEarlierKernels();
+  __threadfence_system();
+  *static_cast<volatile std::uint32_t*>(word) = number;
 }
 
 }  // namespace
@@ -36,6 +45,28 @@ Stream::Stream(std::optional<cudaStream_t> borrowed)
   int architecture = 0;
   check(compiledArchitecture(architecture), "load its kernels");
   launchesOverlap_ = architecture >= 90;
+  if (borrowed || !launchesOverlap_) return;
+  std::uint32_t* word = nullptr;
+  check(cudaMallocHost(&word, sizeof *word), "allocate memory");
+  answer_.reset(word, [](void* block) { checkQuietly(cudaFreeHost(block)); });
+  *word = finishes_;
+}
+
+// A last kernel's word arrives two microseconds before the driver's. Work that takes long, or has
+// failed, is left to the driver.
+void Stream::finish() const {
+  if (!answer_ || !kernelsQueued_) return drain();
+  launch(answer, {1, 1}, answer_.get(), ++finishes_);
+  kernelsQueued_ = false;
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+  while (std::atomic_ref(*answer_).load(std::memory_order_acquire) != finishes_) {
+    if (std::chrono::steady_clock::now() > patience) return drain();
+  }
+}
+
+void Stream::drain() const {
+  kernelsQueued_ = false;
+  check(cudaStreamSynchronize(handle()), "finish its work");
 }
 
 // A kernel, because a memset cannot overlap with the kernels around it.

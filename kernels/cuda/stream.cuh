@@ -18,6 +18,7 @@ constexpr unsigned kAllLanes = 0xFFFFFFFF;
 __device__ __forceinline__ void awaitEarlierKernels() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
+  cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 
@@ -69,7 +70,10 @@ class Stream {
 
   cudaStream_t handle() const { return handle_; }
   int multiprocessors() const { return multiprocessors_; }
-  void finish() const { check(cudaStreamSynchronize(handle()), "finish its work"); }
+  /// For work that ends with a kernel.
+  void finish() const;
+  /// For work that may end with a copy.
+  void drain() const;
   void zero(void* address, std::size_t bytes) const;
 
   template <class... Parameters, class... Arguments>
@@ -89,6 +93,7 @@ class Stream {
                                     &attribute,
                                     shape.cooperative || launchesOverlap_ ? 1U : 0U};
     check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
+    kernelsQueued_ = true;
   }
 
   template <class Body>
@@ -109,6 +114,10 @@ class Stream {
   cudaStream_t handle_;
   int multiprocessors_ = 0;
   bool launchesOverlap_ = false;
+  /// Host memory, where the GPU answers `finish` with its number.
+  std::shared_ptr<std::uint32_t> answer_;
+  mutable std::uint32_t finishes_ = 0;
+  mutable bool kernelsQueued_ = false;
 };
 
 /// What the back end lends to an algorithm: its queue, and memory for scratch. Scratch may be

@@ -4,6 +4,7 @@
 #include "kernels/cuda/bit_plane.cuh"
 #include "kernels/cuda/octets.cuh"
 #include "kernels/cuda/otsu.cuh"
+#include "kernels/loops/blocks.hpp"
 
 namespace limen::cuda {
 namespace {
@@ -135,28 +136,34 @@ void count(const Stream& stream, Pixels<T> pixels, LevelCounts* counts) {
 }
 
 template <class T>
-struct MaskOctets {
+struct MaskBlocks {
+  static constexpr int kN = Context::kBlock;
+
   ImageView gray, out;
   float typedLevel;
   const float* chosenLevel;
   Foreground foreground;
 
-  __device__ void operator()(int octet, int y) const {
+  __device__ void operator()(int block, int y) const {
+    const loops::Block<T, kN> values = loops::blockAt<T, kN>(gray, block, y);
     const float level = chosenLevel != nullptr ? *chosenLevel : typedLevel;
-    const Octet<T> values = octetAt<T>(gray, octet * kOctet, y);
-    Octet<std::uint8_t> result;
-#pragma unroll
-    for (int i = 0; i < kOctet; ++i)
-      result[i] = isForeground(values[i], level, foreground) ? 255 : 0;
-    octetAt<std::uint8_t>(out, octet * kOctet, y) = result;
+    if constexpr (sizeof(T) == 1) {
+      const ByteThreshold cut(level, foreground);
+      const auto words = bitCast<uint4>(values);
+      out.row<uint4>(y)[block] = {cut(words.x), cut(words.y), cut(words.z), cut(words.w)};
+    } else {
+      loops::blockAt<std::uint8_t, kN>(out, block, y).fill([&](int i) {
+        return loops::maskValue(isForeground(floatOf(values[i]), level, foreground));
+      });
+    }
   }
 };
 
 void applyLevel(Context context, const ImageView& gray, float typedLevel, const float* chosenLevel,
                 Foreground foreground, const ImageView& out) {
   withPixelType(gray.type, [&]<class T>(T) {
-    context.stream.forEach({ceilDiv(gray.width, kOctet), gray.height},
-                           MaskOctets<T>{gray, out, typedLevel, chosenLevel, foreground});
+    context.forEach(loops::blocksOf<Context::kBlock>(gray.size()),
+                    MaskBlocks<T>{gray, out, typedLevel, chosenLevel, foreground});
   });
 }
 
@@ -190,12 +197,17 @@ void mask(Context context, const ImageView& gray, float level, Foreground foregr
   applyLevel(context, gray, level, nullptr, foreground, out);
 }
 
+void maskAt(Context context, const ImageView& gray, const float* level, Foreground foreground,
+            const ImageView& out) {
+  applyLevel(context, gray, kNaN, level, foreground, out);
+}
+
 void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
               Foreground foreground, const Threshold& out) {
   const auto level = context.take<float>();
   withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(gray.type),
                             ChooseLevel{gray.type, counts, level.get(), out.level.get()});
-  applyLevel(context, gray, kNaN, level.get(), foreground, out.mask);
+  maskAt(context, gray, level.get(), foreground, out.mask);
 }
 
 }  // namespace limen::cuda

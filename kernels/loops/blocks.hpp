@@ -64,18 +64,40 @@ LIMEN_HD T saturated(float value) {
 
 LIMEN_HD std::uint8_t maskValue(bool set) { return set ? 255 : 0; }
 
-/// Each pixel is `rule(a, b, x, y)`.
+/// A rule takes a pixel of `a`, and may take that of `b` or its own place too. One that an earlier
+/// loop has left in memory stands behind another, whose `loaded()` fetches it.
 template <class Out, class A, class B, int N, class Rule>
 struct MapPixels {
   ImageView a, b, out;
   Rule rule;
 
   LIMEN_HD void operator()(int block, int y) const {
+    if constexpr (requires { rule.loaded(); }) {
+      apply(rule.loaded(), block, y);
+    } else {
+      apply(rule, block, y);
+    }
+  }
+
+  template <class Ready>
+  LIMEN_HD void apply(const Ready& ready, int block, int y) const {
     Loaded<A, N> first = blockAt<A, N>(a, block, y);
     Loaded<B, N> second = blockAt<B, N>(b, block, y);
     blockAt<Out, N>(out, block, y).fill([&](int i) {
-      return rule(first[i], second[i], block * N + i, y);
+      return valueBy(ready, first[i], second[i], block * N + i, y);
     });
+  }
+
+  template <class Ready>
+  LIMEN_HD static auto valueBy(const Ready& ready, A first, [[maybe_unused]] B second,
+                               [[maybe_unused]] int x, [[maybe_unused]] int y) {
+    if constexpr (std::is_invocable_v<Ready, A>) {
+      return ready(first);
+    } else if constexpr (std::is_invocable_v<Ready, A, B>) {
+      return ready(first, second);
+    } else {
+      return ready(first, x, y);
+    }
   }
 };
 

@@ -25,36 +25,26 @@ struct EqualisingGrid {
 
 /// Turns a tile's counts into its running totals, after spreading what exceeds the limit evenly.
 struct ClipTiles {
-  static constexpr int kStep = 32;
+  struct Scratch {};
 
   std::uint32_t* counts;
   int bins;
   std::uint32_t limit;
 
-  LIMEN_HD void operator()(int tile, int /*unused*/) const {
-    auto* steps =
-        reinterpret_cast<Block<std::uint32_t, kStep>*>(counts + std::int64_t{tile} * bins);
-    std::uint32_t excess = 0;
-    for (int step = 0; step < bins / kStep; ++step) {
-      Loaded<std::uint32_t, kStep> own = steps[step];
-      LIMEN_UNROLL
-      for (int i = 0; i < kStep; ++i) excess += own[i] > limit ? own[i] - limit : 0;
-    }
-    const std::uint32_t each = excess / bins;
+  template <class Team>
+  LIMEN_HD void operator()(Team& team, Scratch& /*scratch*/, int tile) const {
+    std::uint32_t* own = counts + std::int64_t{tile} * bins;
+    const std::uint32_t excess =
+        team.reduce(bins, [&](int bin) { return own[bin] > limit ? own[bin] - limit : 0; });
     const auto left = static_cast<int>(excess % bins);
-    const int pitch = left > 0 ? bins / left : 0;
-    int nextFavoured = 0;
-    std::uint32_t total = 0;
-    for (int step = 0; step < bins / kStep; ++step) {
-      Block<std::uint32_t, kStep> own = steps[step];
-      LIMEN_UNROLL
-      for (int i = 0; i < kStep; ++i) {
-        const bool favoured = step * kStep + i == nextFavoured && nextFavoured < left * pitch;
-        nextFavoured += favoured ? pitch : 0;
-        own.values[i] = total += (own[i] < limit ? own[i] : limit) + each + (favoured ? 1 : 0);
-      }
-      steps[step] = own;
-    }
+    const int pitch = left > 0 ? bins / left : 1;
+    team.accumulate(
+        bins,
+        [&](int bin) {
+          return std::min(own[bin], limit) + excess / bins +
+                 (bin < left * pitch && bin % pitch == 0 ? 1 : 0);
+        },
+        [&](int bin, std::uint32_t total) { own[bin] = total; });
   }
 };
 
@@ -90,16 +80,14 @@ struct BlendCorners {
   LIMEN_HD T operator()(T value, int x, int y) const {
     const float across = static_cast<float>(x) * perColumn - 0.5F;
     const float down = static_cast<float>(y) * perRow - 0.5F;
-    const int column = across < 0 ? 0 : static_cast<int>(across) + 1;
-    const int row = down < 0 ? 0 : static_cast<int>(down) + 1;
+    const int column = static_cast<int>(across) + (across < 0 ? 0 : 1);
+    const int row = static_cast<int>(down) + (down < 0 ? 0 : 1);
     const float right = across - static_cast<float>(column - 1);
     const float lower = down - static_cast<float>(row - 1);
     // The padding of a row lies past the last corner, and may hold anything.
     const Corner<T> four = corners[(row * (tiles + 1) + (column < tiles ? column : tiles)) * bins +
                                    (value & (bins - 1))];
-    const auto at = [four](int i) {
-      return static_cast<float>(static_cast<T>(four >> (8 * sizeof(T) * i)));
-    };
+    const auto at = [four](int i) { return floatOf(static_cast<T>(four >> (8 * sizeof(T) * i))); };
     return saturated<T>((at(0) * (1 - right) + at(1) * right) * (1 - lower) +
                         (at(2) * (1 - right) + at(3) * right) * lower);
   }

@@ -8,24 +8,6 @@
 
 namespace limen::loops {
 
-/// Adapts a rule that takes the pixel of one image, or those of two.
-template <class Rule>
-struct Anywhere {
-  Rule rule;
-
-  template <class A, class B>
-  LIMEN_HD auto operator()(A a, [[maybe_unused]] B b, [[maybe_unused]] int x,
-                           [[maybe_unused]] int y) const {
-    if constexpr (std::is_invocable_v<Rule, A>) {
-      return rule(a);
-    } else if constexpr (std::is_invocable_v<Rule, A, B>) {
-      return rule(a, b);
-    } else {
-      return rule(a, x, y);
-    }
-  }
-};
-
 template <class T, int N>
 struct Crop {
   ImageView in, out;
@@ -104,25 +86,12 @@ struct Combine {
   }
 };
 
-template <class T>
-struct Classify {
-  T levels[kMaxClasses - 1];
-  std::uint8_t values[kMaxClasses - 1];
-
-  LIMEN_HD std::uint8_t operator()(T value) const {
-    std::uint8_t result = 0;
-    LIMEN_FLAT
-    for (int i = 0; i < kMaxClasses - 1; ++i) result = value > levels[i] ? values[i] : result;
-    return result;
-  }
-};
-
 struct FlattenByImage {
   Flattening how;
 
   template <class T>
   LIMEN_HD T operator()(T value, T background) const {
-    return saturated<T>(how(value, background));
+    return saturated<T>(how(floatOf(value), floatOf(background)));
   }
 };
 
@@ -132,17 +101,24 @@ struct FlattenBySurface {
 
   template <class T>
   LIMEN_HD T operator()(T value, int x, int y) const {
-    return saturated<T>(how(value, surface.at(x, y)));
+    return saturated<T>(how(floatOf(value), surface.at(x, y)));
   }
+};
+
+struct FlattenByFit {
+  const SurfaceFit* fit;
+  bool divides;
+
+  LIMEN_HD FlattenBySurface loaded() const { return {fit->surface, {divides, fit->level}}; }
 };
 
 template <class T, int N>
 struct Render {
-  Surface surface;
+  const SurfaceFit* fit;
   ImageView out;
 
   LIMEN_HD void operator()(int block, int y) const {
-    blockAt<T, N>(out, block, y).fill([&](int i) {
+    blockAt<T, N>(out, block, y).fill([&, surface = fit->surface](int i) {
       return saturated<T>(surface.at(block * N + i, y));
     });
   }

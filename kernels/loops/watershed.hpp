@@ -31,6 +31,10 @@ struct Basins {
   LIMEN_HD std::uint32_t indexOf(int x, int y) const {
     return static_cast<std::uint32_t>(y) * heights.paddedWidth() + x;
   }
+  LIMEN_HD Point placeOf(std::uint32_t pixel) const {
+    return {static_cast<int>(pixel % heights.paddedWidth()),
+            static_cast<int>(pixel / heights.paddedWidth())};
+  }
   LIMEN_HD float heightOf(std::uint32_t pixel) const { return heights.row<float>(0)[pixel]; }
   LIMEN_HD bool isAbove(std::uint32_t a, std::uint32_t b) const {
     return heightOf(a) > heightOf(b) || (heightOf(a) == heightOf(b) && a < b);
@@ -54,8 +58,7 @@ struct Basins {
   template <class Visit>
   LIMEN_HD void forRivals(std::uint32_t pixel, Visit visit) const {
     const std::uint32_t own = peakOf(pixel);
-    const auto x = static_cast<int>(pixel % heights.paddedWidth());
-    const auto y = static_cast<int>(pixel / heights.paddedWidth());
+    const auto [x, y] = placeOf(pixel);
     LIMEN_FLAT
     for (int i = 0; i < 9; ++i) {
       if (i == 4) continue;
@@ -193,9 +196,10 @@ struct CutBasins : Basins {
   ImageView mask;
 
   LIMEN_HD void operator()(int contact, int /*unused*/) const {
+    const Point place = placeOf(contacts[contact]);
     forRivals(contacts[contact],
               [&](std::uint32_t /*near*/, std::uint32_t own, std::uint32_t other) {
-                if (isAbove(own, other)) mask.row<std::uint8_t>(0)[contacts[contact]] = 0;
+                if (isAbove(own, other)) mask.row<std::uint8_t>(place.y)[place.x] = 0;
               });
   }
 };

@@ -3,12 +3,17 @@
 #include "kernels/loops/blocks.hpp"
 #include "kernels/rules/local_levels.hpp"
 
-// What to make of a window's sums. Each back end slides the window its own way.
+// What to make of a window. Each back end slides the window its own way.
 
 namespace limen::loops {
 
-/// Up to this radius, a window of squared 8-bit values sums to less than 2^31.
-constexpr int kMostRadiusForNarrowSums = 90;
+/// The greatest of each window of unsigned pixels. With all bits flipped before and after, it is
+/// the least.
+struct MaxWindow {
+  ImageView in, out;
+  int radius;
+  std::uint32_t flip;
+};
 
 template <class T>
 struct WindowMean {

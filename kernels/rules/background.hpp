@@ -13,7 +13,8 @@ struct Surface {
   float stepX = 0;
   float stepY = 0;
 
-  explicit Surface(Size size)
+  Surface() = default;
+  LIMEN_HD explicit Surface(Size size)
       : stepX(2 / static_cast<float>(size.width)), stepY(2 / static_cast<float>(size.height)) {}
 
   LIMEN_HD static float placeOf(int pixel, float step) {
@@ -33,6 +34,19 @@ struct Surface {
     }
     return value;
   }
+};
+
+/// A smooth surface through an image's background, which ignores the objects on it.
+struct SurfaceFit {
+  /// It is fitted to this many samples a side.
+  static constexpr int kSide = 40;
+
+  Surface surface;
+  /// Its mean, as a value of the image's type.
+  float level = 0;
+  /// The deviation of the background about it, and the share of the samples that lie near it.
+  double noise = 0;
+  double share = 0;
 };
 
 /// Brings an uneven background to one level.

@@ -28,15 +28,14 @@ struct LocalRule {
 
   /// How far toward the background the level is from the mean. It is multiplied by the window's
   /// `area`, which keeps a flat window's terms exactly 0.
-  template <bool Squares>
-  LIMEN_HD float margin(double sum, double squares, int area) const {
+  template <bool Squares, class Sum>
+  LIMEN_HD float margin(Sum sum, Sum squares, int area) const {
     const auto count = static_cast<float>(area);
     const float light = static_cast<float>(bright) * top * count + sign() * static_cast<float>(sum);
     float limit = -meanShare * light - offset * count;
-    if constexpr (Squares) {
-      const auto variance = static_cast<float>(squares * area - sum * sum);
-      limit += (deviations + deviationsPerMean / count * light) * std::sqrt(std::abs(variance));
-    }
+    if constexpr (Squares)
+      limit +=
+          (deviations + deviationsPerMean / count * light) * std::sqrt(spread(sum, squares, area));
     return limit;
   }
 
@@ -44,9 +43,23 @@ struct LocalRule {
   LIMEN_HD bool marks(int value, Sum sum, Sum squares, int area) const {
     using Signed = std::make_signed_t<Sum>;
     const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
-    const float limit = margin<Squares>(static_cast<double>(static_cast<Signed>(sum)),
-                                        static_cast<double>(static_cast<Signed>(squares)), area);
+    const float limit =
+        margin<Squares>(static_cast<Signed>(sum), static_cast<Signed>(squares), area);
     return (static_cast<int>(sign() * above <= limit) & static_cast<int>(value >= least)) != 0;
+  }
+
+ private:
+  /// The variance, times the area squared. For 32-bit sums doubles are exact, and so are the
+  /// integers that a GPU is quicker with.
+  template <class Sum>
+  LIMEN_HD static float spread(Sum sum, Sum squares, int area) {
+#ifdef __CUDA_ARCH__
+    using Wide = std::conditional_t<sizeof(Sum) == 4, std::int64_t, double>;
+#else
+    using Wide = double;
+#endif
+    return std::abs(static_cast<float>(static_cast<Wide>(squares) * area -
+                                       static_cast<Wide>(sum) * static_cast<Wide>(sum)));
   }
 };
 

@@ -59,6 +59,29 @@ LIMEN_HD float roughRoot(float value) {
 #endif
 }
 
+/// Of a positive, normal number. The libraries of CPUs and GPUs round theirs differently.
+LIMEN_HD double logarithm(double value) {
+  constexpr std::uint64_t kRootOfHalf = 0x3FE6A09E667F3BCD;
+  const auto bits = bitCast<std::uint64_t>(value);
+  const std::int64_t exponent = static_cast<std::int64_t>(bits - kRootOfHalf) >> 52;
+  const auto nearOne = bitCast<double>(bits - (static_cast<std::uint64_t>(exponent) << 52));
+  // The series of the inverse hyperbolic tangent.
+  const double ratio = (nearOne - 1) / (nearOne + 1);
+  double series = 0;
+  LIMEN_FLAT
+  for (int power = 19; power > 0; power -= 2) series = series * (ratio * ratio) + 2.0 / power;
+  return static_cast<double>(exponent) * 0.6931471805599453 + series * ratio;
+}
+
+/// A pixel's value. For the narrow types, an addition is cheaper on a GPU than a conversion.
+template <class T>
+LIMEN_HD float floatOf(T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) < 4) return __uint_as_float(0x4B000000U | value) - 0x1p23F;
+#endif
+  return value;
+}
+
 /// For values from 0 to 2^22. Two additions are cheaper on a GPU than a conversion.
 LIMEN_HD float nearestWhole(float value) { return (value + 0x1p23F) - 0x1p23F; }
 

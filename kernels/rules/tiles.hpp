@@ -69,6 +69,10 @@ struct TileGuide {
   /// darker class, that point stays safe when it is blended with a neighbour's.
   LIMEN_HD float cut() const { return dark / 2 + bright / 2; }
 
+  LIMEN_HD bool wouldBorrowFrom(const TileGuide& neighbour) const {
+    return neighbour.distance + 1 < distance;
+  }
+
   /// Hands these classes on to a blank neighbour, shifted to follow the light there.
   LIMEN_HD TileGuide lentTo(float mean) const {
     const float shift = std::isnan(mean) ? 0 : mean - (mean > cut() ? bright : dark);
@@ -76,32 +80,18 @@ struct TileGuide {
   }
 };
 
-/// The steps from each tile's statistics to a seamless mask. Each is the body of a parallel loop.
+LIMEN_HD float blend(float from, float to, float share) { return from + (to - from) * share; }
+
+/// Each tile's statistics, and the guide that comes of them.
 struct TileField {
   TileGrid grid;
   float contrast;  ///< The least share of the image's range that counts as contrast.
   Foreground foreground;
   const TileStats* stats;
   TileGuide* guides;
-  FiniteRange* ranges;  ///< One for each row of tiles, then one for the image.
 
-  LIMEN_HD void measureRow(int row) const {
-    FiniteRange range;
-    for (int column = 0; column < grid.columns(); ++column) {
-      range.add(stats[grid.index(column, row)].dark);
-      range.add(stats[grid.index(column, row)].bright);
-    }
-    ranges[row] = range;
-  }
-
-  LIMEN_HD void measureImage() const {
-    FiniteRange range;
-    for (int row = 0; row < grid.rows(); ++row) range.merge(ranges[row]);
-    ranges[grid.rows()] = range;
-  }
-
-  LIMEN_HD void decide(int column, int row) const {
-    const FiniteRange range = ranges[grid.rows()];
+  /// `range` is that of all tiles' class means.
+  LIMEN_HD void decide(int column, int row, FiniteRange range) const {
     const float least = contrast * range.high() - contrast * range.low();
     const TileStats own = stats[grid.index(column, row)];
     const auto hasContrast = [&](const TileStats& tile) {
@@ -126,21 +116,6 @@ struct TileField {
     guides[grid.index(column, row)] = guide;
   }
 
-  /// Carries guides both ways along a line of tiles. Doing so along every row, then every column,
-  /// gives each blank tile the guide of its nearest tile with contrast.
-  LIMEN_HD void lendAlong(std::int64_t first, std::int64_t step, int count) const {
-    for (int pass = 0; pass < 2; ++pass) {
-      TileGuide carried = guides[first];
-      for (int i = 1; i < count; ++i) {
-        first += step;
-        const TileGuide own = guides[first];
-        carried = carried.distance + 1 < own.distance ? carried.lentTo(stats[first].mean) : own;
-        guides[first] = carried;
-      }
-      step = -step;
-    }
-  }
-
   /// Where a pixel lies between the centres of two tiles along one axis.
   struct Between {
     int first;
@@ -162,31 +137,29 @@ struct TileField {
                 static_cast<float>(twiceCentre(first + 1) - twiceCentre(first))};
   }
 
-  /// The level at the centre of a column of tiles, on one row of pixels.
-  LIMEN_HD float levelAt(int column, Between rows) const {
-    const float above = guides[grid.index(column, rows.first)].cut();
-    return above + (guides[grid.index(column, rows.second)].cut() - above) * rows.share;
+  /// The level that a pixel is compared with.
+  LIMEN_HD float levelAt(Point pixel) const {
+    const Between columns = between(pixel.x, grid.image.width);
+    const Between rows = between(pixel.y, grid.image.height);
+    const auto levelOf = [&](int column) {
+      return blend(guides[grid.index(column, rows.first)].cut(),
+                   guides[grid.index(column, rows.second)].cut(), rows.share);
+    };
+    return blend(levelOf(columns.first), levelOf(columns.second), columns.share);
   }
+};
 
-  /// Thresholds one row of one tile. `columns` holds `between` for every x of the image.
-  template <class T>
-  LIMEN_HD void maskSpan(ImageView gray, ImageView mask, const Between* columns, int first, int end,
-                         int y) const {
-    const Between rows = between(y, grid.image.height);
-    const T* values = gray.row<T>(y);
-    auto* out = mask.row<std::uint8_t>(y);
-    int known = -1;
-    float left = 0;
-    float rise = 0;
-    for (int x = first; x < end; ++x) {
-      const Between at = columns[x];
-      if (at.first + at.second != known) {
-        known = at.first + at.second;
-        left = levelAt(at.first, rows);
-        rise = levelAt(at.second, rows) - left;
-      }
-      out[x] = isForeground(values[x], left + rise * at.share, foreground) ? 255 : 0;
-    }
+/// The rows of tiles, or their columns. Lending both ways along every row, then every column, gives
+/// each blank tile the guide of its nearest tile with contrast.
+struct TileLines {
+  int count;
+  int length;
+  int betweenLines;
+  int betweenTiles;
+
+  LIMEN_HD std::int64_t index(int line, int tile, bool backward) const {
+    return std::int64_t{line} * betweenLines +
+           std::int64_t{backward ? length - 1 - tile : tile} * betweenTiles;
   }
 };
 

@@ -1,5 +1,5 @@
-#include "core/analysis/levels.hpp"
 #include <opencv2/imgproc.hpp>
+
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/table.hpp"
@@ -22,13 +22,15 @@ class LevelsTest : public QObject {
     std::filesystem::path path = "resources/samples/" + image.toStdString();
     if (!exists(path) && thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
     if (!exists(path)) path = thirdPartyData() / "samples" / image.toStdString();
-    const Histogram histogram = makeCpuBackend()->histogram(readImage(path));
+    const auto backend = makeCpuBackend();
+    const Image gray = readImage(path);
     QMap<QString, QString> peers;
     for (const TableRow& row : readTable("tests/data/reference/thresholds.csv")) {
       if (row["image"] == image) peers[row["tool"] + ' ' + row["method"]] = row["threshold"];
     }
     const auto offsetFrom = [&](const char* peer, Method method) {
-      return std::abs(levelBy(method, histogram) - std::floor(peers.value(peer).toDouble()));
+      return std::abs(backend->levels().choose(gray, method) -
+                      std::floor(peers.value(peer).toDouble()));
     };
     QCOMPARE(offsetFrom("opencv otsu", Method::Otsu), 0);
     QCOMPARE(offsetFrom("scikit-image triangle", Method::Triangle), 0);
@@ -40,8 +42,9 @@ class LevelsTest : public QObject {
     QCOMPARE_LE(offsetFrom("imagej Moments", Method::Moments), 1);
     QCOMPARE_LE(offsetFrom("imagej Huang", Method::Huang), 1);
     for (const int classes : {3, 4}) {
+      const auto levels = backend->levels().classify(gray, classes).levels;
       QCOMPARE(QString::fromStdString(
-                   fmt::format("{}", fmt::join(multiOtsuLevels(histogram, classes), ";"))),
+                   fmt::format("{}", fmt::join(std::span(*levels).first(classes - 1), ";"))),
                peers[QString("scikit-image multiotsu%1").arg(classes)]);
     }
   }
@@ -51,8 +54,7 @@ class LevelsTest : public QObject {
     const Image coins = sample("coins.png");
     cv::Mat deep;
     matOf(coins).convertTo(deep, CV_16U, 257);
-    for (const char* method :
-         {"otsu", "triangle", "yen", "li", "isodata", "mean", "max-entropy", "moments", "huang"}) {
+    for (const char* method : kMethods) {
       const std::vector<std::string> settings{fmt::format("method={}", method)};
       VERIFY_SAME(difference(through(engine, imageOf(deep), "threshold", settings),
                              through(engine, coins, "threshold", settings)),
@@ -72,6 +74,72 @@ class LevelsTest : public QObject {
     VERIFY_SAME(
         difference(through(engine, imageOf(deep), "classes", {"count=5"}), imageOf(classes)),
         "five classes");
+  }
+
+  void noOtherCutsSeparateTheClassesBetter_data() { addBackendRows(); }
+  void noOtherCutsSeparateTheClassesBetter() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    for (unsigned seed = 0; seed < 30; ++seed) {
+      Dice dice(seed);
+      const int classes = dice.between(3, kMaxClasses);
+      cv::Mat_<std::uint16_t> pixels(1, dice.between(12, 40));
+      for (std::uint16_t& pixel : pixels) pixel = dice.between(0, UINT16_MAX);
+      std::sort(pixels.begin(), pixels.end());
+      const auto levels =
+          backend->levels().classify(backend->upload(imageOf(pixels)), classes).levels;
+      backend->finish();
+      double score = 0;
+      int start = 0;
+      for (int i = 0; i < classes; ++i) {
+        const int end = i + 1 < classes ? cv::countNonZero(pixels <= levels->at(i)) : pixels.cols;
+        score += scoreOf(pixels.colRange(std::exchange(start, end), end));
+      }
+      QCOMPARE(score, bestScore(pixels, classes));
+    }
+  }
+
+  void everyMethodChoosesAsThePlainCpuDoes_data() { addBackendRows(); }
+  void everyMethodChoosesAsThePlainCpuDoes() {
+    ENGINE_OF_ROW();
+    Engine plain(makeCpuBackend(1));
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      Dice dice(seed);
+      const Image gray =
+          dice.image({dice.between(1, 400), dice.between(1, 300)}, dice.pixelType(), 1);
+      const auto compare = [&](const char* type, const std::string& setting) {
+        VERIFY_SAME(difference(through(engine, gray, type, {setting}),
+                               through(plain, gray, type, {setting})),
+                    fmt::format("seed {}, {}", seed, setting));
+      };
+      for (const char* method : kMethods) compare("threshold", fmt::format("method={}", method));
+      compare("classes", fmt::format("count={}", dice.between(3, kMaxClasses)));
+    }
+  }
+
+  void theLogarithmIsGoodToTwelveDigits() {
+    for (int step = -2000; step <= 2000; ++step) {
+      const double value = std::pow(1.013, step);
+      QCOMPARE_LE(std::abs(logarithm(value) - std::log(value)), 1e-12 * std::abs(std::log(value)));
+    }
+  }
+
+ private:
+  static constexpr std::array kMethods{"otsu", "triangle",    "yen",     "li",   "isodata",
+                                       "mean", "max-entropy", "moments", "huang"};
+
+  /// Summed over the classes, it grows with the variance between them.
+  static double scoreOf(const cv::Mat& members) {
+    return std::pow(cv::sum(members)[0], 2) / members.cols;
+  }
+
+  static double bestScore(const cv::Mat& sorted, int classes) {
+    if (classes == 1) return scoreOf(sorted);
+    double best = 0;
+    for (int end = 1; end + classes - 1 <= sorted.cols; ++end)
+      best = std::max(best, scoreOf(sorted.colRange(0, end)) +
+                                bestScore(sorted.colRange(end, sorted.cols), classes - 1));
+    return best;
   }
 };
 

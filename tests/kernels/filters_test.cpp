@@ -66,6 +66,31 @@ class FiltersTest : public QObject {
     }
   }
 
+  void windowsCrossStripsAndBlocksWithoutSeams_data() { addBackendRows(); }
+  void windowsCrossStripsAndBlocksWithoutSeams() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    const auto plain = makeCpuBackend(1);
+    for (unsigned seed = 0; seed < 24; ++seed) {
+      Dice dice(seed);
+      const Size size = seed % 2 == 0 ? Size{dice.between(2000, 8300), dice.between(1, 30)}
+                                      : Size{dice.between(1, 130), dice.between(230, 1200)};
+      const Image image = dice.image(size, dice.among({PixelType::U8, PixelType::U16}), 1);
+      const Image resident = backend->upload(image);
+      const int radius = dice.between(1, dice.among({10, 100, kMaxWindowRadius}));
+      cv::Mat least;
+      cv::erode(matOf(image).clone(), least, cv::Mat::ones(2 * radius + 1, 2 * radius + 1, CV_8U));
+      const auto compare = [&](const Image& actual, const Image& expected) {
+        VERIFY_SAME(difference(backend->download(actual), expected), setting("seed", seed));
+      };
+      compare(backend->filters().extreme(resident, radius, Extreme::Least), imageOf(least));
+      compare(backend->filters().mean(resident, radius), plain->filters().mean(image, radius));
+      const LocalRule niblack{.deviations = -0.2F};
+      compare(backend->filters().localMask(resident, radius, niblack),
+              plain->filters().localMask(image, radius, niblack));
+    }
+  }
+
   void claheEqualsOpenCv_data() { addBackendRows(); }
   void claheEqualsOpenCv() {
     ENGINE_OF_ROW();

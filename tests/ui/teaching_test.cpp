@@ -70,8 +70,8 @@ class TeachingTest : public QObject {
     QWidget& view = studio.find("film");
     QVERIFY(film->flood);
     if (!film->flood) return;
-    studio.click(view,
-                 ui::FilmPlot::curveAxes(*film->flood, view.rect(), view.font()).area.center());
+    studio.click(
+        view, ui::FilmPlot::curvePlot(*film->flood, view.rect(), view.font()).axes().area.center());
     const double high = settingOf(studio, "edges", "high").value_or(-1);
     QVERIFY(high > film->flood->thresholds().high);
     QCOMPARE(figureIn(studio.session().figuresOf("edges"), "count"), film->flood->edgesAbove(high));

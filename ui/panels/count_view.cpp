@@ -20,43 +20,26 @@ CountView::CountView(Session& session) : session_(session) {
     connect(&session, change, this, qOverload<>(&QWidget::update));
 }
 
-Axes CountView::axesOf(const CountCurve& curve) const {
-  const int line = fontMetrics().height();
-  return {QRectF(rect()).adjusted(3 * line, line + 14, -14, -line - 8), curve.range};
+double CountView::found() const {
+  return session_.census() ? static_cast<double>(session_.census()->table.size()) : 0;
+}
+
+CountPlot CountView::plotOf(const CountCurve& curve) const {
+  const double most = std::ranges::max(curve.points, {}, &std::pair<double, double>::second).second;
+  // Levels in the noise give far more, which would flatten the part that matters.
+  return {rect().adjusted(6, fontMetrics().height() + 14, -4, -2), font(), curve.range,
+          found() > 0 ? std::clamp(most, found(), 2.5 * found()) : most};
 }
 
 void CountView::paintEvent(QPaintEvent* /*event*/) {
-  const Theme& theme = Theme::current();
   const auto& curve = session_.countCurve();
-  const auto& census = session_.census();
-  if (!curve || curve->points.empty() || !census) return;
+  if (!curve || curve->points.empty() || !session_.census()) return;
   QPainter painter(this);
   painter.drawText(rect().adjusted(10, 4, 0, 0), tr("Count at other levels"));
-
-  // Levels in the noise give far more, which would flatten the part that matters.
-  const auto found = static_cast<double>(census->table.size());
-  const double most =
-      std::ranges::max(curve->points, {}, &std::pair<double, double>::second).second;
-  const double top = 1.1 * std::max({found > 0 ? std::min(most, 2.5 * found) : most, found, 2.0});
-  const Axes axes = axesOf(*curve);
-  axes.drawValueTicks(painter, theme, 0);
-  const double step = std::max(roundStep(top / 4), 1.0);
-  for (int tick = 0; tick * step <= top; ++tick)
-    axes.drawLevel(painter, theme, tick * step / top, numberText(tick * step));
-
   QPolygonF line;
-  for (const auto& [level, count] : curve->points)
-    line << QPointF(axes.xOf(level), axes.yOf(count / top));
-  painter.setClipRect(axes.area.adjusted(-4, 0, 4, 4));
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(theme.accent, 1.5));
-  painter.drawPolyline(line);
-  const double x = axes.xOf(figureIn(session_.figuresOf(curve->threshold), "level"));
-  if (!std::isfinite(x)) return;
-  painter.setPen(QPen(theme.text, 1.5));
-  painter.setBrush(theme.text);
-  painter.drawLine(QLineF(x, axes.area.top(), x, axes.area.bottom()));
-  painter.drawEllipse(QPointF(x, axes.yOf(found / top)), 3, 3);
+  for (const auto& [level, count] : curve->points) line << QPointF(level, count);
+  plotOf(*curve).paint(painter, Theme::current(), line,
+                       {figureIn(session_.figuresOf(curve->threshold), "level"), found()});
 }
 
 void CountView::mousePressEvent(QMouseEvent* event) {
@@ -71,8 +54,8 @@ void CountView::mouseMoveEvent(QMouseEvent* event) {
       !event->buttons().testFlag(Qt::LeftButton))
     return;
   const std::size_t level = stage->parameterIndex("level");
-  const double value = std::clamp(axesOf(*curve).valueAt(event->position().x()), curve->range.low,
-                                  curve->range.high);
+  const double value = std::clamp(plotOf(*curve).axes().valueAt(event->position().x()),
+                                  curve->range.low, curve->range.high);
   session_.document().set(std::string(stage->id), level,
                           ParameterScale(session_, *stage, level).tidy(value));
 }

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "ui/model/session.hpp"
-#include "ui/plots/axes.hpp"
+#include "ui/plots/count_plot.hpp"
 
 namespace limen::ui {
 
@@ -14,7 +14,8 @@ class CountView : public QWidget {
  public:
   explicit CountView(Session& session);
 
-  Axes axesOf(const CountCurve& curve) const;
+  double found() const;
+  CountPlot plotOf(const CountCurve& curve) const;
 
  protected:
   void paintEvent(QPaintEvent* event) override;

@@ -33,7 +33,7 @@ class FilmView : public QWidget {
   void mousePressEvent(QMouseEvent* event) override {
     const auto& film = session_.showing().film;
     if (!film || !film->flood) return;
-    held_ = FilmPlot::curveAxes(*film->flood, rect(), font());
+    held_ = FilmPlot::curvePlot(*film->flood, rect(), font()).axes();
     if (!held_->area.contains(event->position())) return held_.reset();
     session_.document().beginDrag();
     mouseMoveEvent(event);

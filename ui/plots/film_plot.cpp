@@ -29,15 +29,13 @@ QList<std::pair<QString, QString>> FilmPlot::legend(const Flood& flood, int wave
   return lines;
 }
 
-Axes FilmPlot::curveAxes(const Flood& flood, const QRectF& box, const QFont& font) {
-  const QFontMetricsF metrics(font);
+CountPlot FilmPlot::curvePlot(const Flood& flood, const QRectF& box, const QFont& font) {
   const auto [low, high] = flood.thresholds();
   const double end = std::max(flood.peaks().empty() ? 0 : flood.peaks().front().strength, high);
-  const double left =
-      metrics.horizontalAdvance(numberText(static_cast<double>(flood.edgesAbove(0)))) + 10;
-  return {
-      box.adjusted(left, (metrics.height() + 2) * (kFateCount + 1.7), -10, -metrics.height() - 6),
-      {low, end > low ? 1.03 * end : low + 1}};
+  return {box.adjusted(0, (QFontMetricsF(font).height() + 2) * (kFateCount + 1.7), 0, 0),
+          font,
+          {low, end > low ? 1.03 * end : low + 1},
+          static_cast<double>(flood.edgesAbove(0))};
 }
 
 void FilmPlot::paintLegend(const Flood& flood, QPainter& painter, const QRectF& box,
@@ -57,29 +55,17 @@ void FilmPlot::paintLegend(const Flood& flood, QPainter& painter, const QRectF& 
 
 void FilmPlot::paintCurve(const Flood& flood, QPainter& painter, const QRectF& box,
                           const Theme& theme) {
-  const Axes axes = curveAxes(flood, box, painter.font());
+  const CountPlot plot = curvePlot(flood, box, painter.font());
+  const Axes& axes = plot.axes();
   if (axes.area.height() < 20 || axes.area.width() < 20) return;
   painter.setPen(theme.faint);
   painter.drawText(QPointF(box.left(), axes.area.top() - 8), tr("Edge pixels, as High changes"));
-  const double top = std::max(static_cast<double>(flood.edgesAbove(0)), 1.0) * 1.05;
-  const double step =
-      std::max(roundStep(top * 1.6 * painter.fontMetrics().height() / axes.area.height()), 1.0);
-  for (int tick = 0; tick * step <= top; ++tick)
-    axes.drawLevel(painter, theme, tick * step / top, numberText(tick * step));
-  axes.drawValueTicks(painter, theme, 0);
   const auto pointAt = [&](double high) {
-    return QPointF(axes.xOf(high), axes.yOf(static_cast<double>(flood.edgesAbove(high)) / top));
+    return QPointF(high, static_cast<double>(flood.edgesAbove(high)));
   };
   QPolygonF curve;
   for (int x = 0; x <= axes.area.width(); ++x) curve << pointAt(axes.valueAt(axes.area.left() + x));
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(theme.accent, 1.5));
-  painter.drawPolyline(curve);
-  const QPointF now = pointAt(flood.thresholds().high);
-  painter.setPen(QPen(theme.text, 1.5));
-  painter.setBrush(theme.text);
-  painter.drawLine(QLineF(now.x(), axes.area.top(), now.x(), axes.area.bottom()));
-  painter.drawEllipse(now, 3, 3);
+  plot.paint(painter, theme, curve, pointAt(flood.thresholds().high));
 }
 
 }  // namespace limen::ui

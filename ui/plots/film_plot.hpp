@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/film.hpp"
-#include "ui/plots/axes.hpp"
+#include "ui/plots/count_plot.hpp"
 
 namespace limen::ui {
 
@@ -17,7 +17,7 @@ struct FilmPlot {
   /// For each fate from the strongest down, its name and its count.
   static QList<std::pair<QString, QString>> legend(const Flood& flood, int wave);
   /// Of the edge count against the high threshold.
-  static Axes curveAxes(const Flood& flood, const QRectF& box, const QFont& font);
+  static CountPlot curvePlot(const Flood& flood, const QRectF& box, const QFont& font);
 
  private:
   void paintLegend(const Flood& flood, QPainter& painter, const QRectF& box,

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernels/cpu/context.hpp"
+#include "kernels/rules/tiles.hpp"
+
+namespace limen::cpu {
+
+void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
+void lendGuides(Context context, const TileField& field, TileLines lines);
+
+}  // namespace limen::cpu

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <cooperative_groups.h>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
+#include "kernels/cuda/stream.cuh"
+#include "kernels/rules/numbers.hpp"
+
+namespace limen::cuda {
+
+// The teams of loops/team.hpp: a warp, a block, or a whole grid.
+
+constexpr int kTeamThreads = 512;
+
+struct Plus {
+  template <class T>
+  __device__ T operator()(const T& a, const T& b) const {
+    return a + b;
+  }
+};
+
+template <class ValueAt>
+__device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt valueAt) {
+  decltype(valueAt(0)) sum{};
+#pragma unroll 4
+  for (int i = first; i < end; i += step) sum = sum + valueAt(i);
+  return sum;
+}
+
+struct WarpGroup {
+  __device__ static bool leads() { return threadIdx.x % kWarp == 0; }
+
+  /// Only the leader gets the result.
+  template <class ValueAt>
+  __device__ auto reduce(int count, ValueAt valueAt) const {
+    using Reduce = cub::WarpReduce<decltype(valueAt(0))>;
+    __shared__ typename Reduce::TempStorage storage[kTeamThreads / kWarp];
+    return Reduce(storage[threadIdx.x / kWarp])
+        .Reduce(sumOfShare(threadIdx.x % kWarp, count, kWarp, valueAt), Plus{});
+  }
+};
+
+/// Where a block leaves a value for the others.
+struct alignas(16) Letter {
+  std::byte bytes[32];
+};
+
+class Team {
+ public:
+  /// This block by itself.
+  Team() = default;
+  /// All blocks, with two letters for each.
+  __device__ explicit Team(Letter* letters)
+      : block_(blockIdx.x), blocks_(gridDim.x), letters_(letters) {}
+
+  __device__ bool leads() const { return rank() == 0; }
+
+  template <class Body>
+  __device__ void forEach(int count, Body body) const {
+    for (int i = rank(); i < count; i += size()) body(i);
+    meet();
+  }
+
+  template <class Body>
+  __device__ void forEachInGroups(int count, Body body) const {
+    if (blocks_ > 1 && count <= blocks_) {
+      Team block;
+      if (block_ < count) body(block, block_);
+    } else {
+      const WarpGroup warp;
+      const int first = threadIdx.x / kWarp * blocks_ + block_;
+      for (int i = first; i < count; i += size() / kWarp) body(warp, i);
+    }
+    meet();
+  }
+
+  template <class ValueAt>
+  __device__ auto reduce(int count, ValueAt valueAt) {
+    const auto own = sumOfBlock(sumOfShare(rank(), count, size(), valueAt));
+    return blocks_ == 1 ? own : sumOfBlock(exchange(own));
+  }
+
+  template <class ValueAt, class Visit>
+  __device__ auto accumulate(int count, ValueAt valueAt, Visit visit) {
+    using T = decltype(valueAt(0));
+    const int each = ceilDiv(count, size());
+    const int first = min(rank() * each, count);
+    const int end = min(first + each, count);
+    T total;
+    T sum = sumBefore(sumOfShare(first, end, 1, valueAt), total);
+    if (blocks_ > 1) {
+      const T beforeBlock = sumBefore(exchange(total), total);
+      sum = sum + fromThread(block_, beforeBlock);
+    }
+    for (int i = first; i < end; ++i) visit(i, sum = sum + valueAt(i));
+    meet();
+    return total;
+  }
+
+  __device__ static void increment(std::uint32_t& counter) { atomicAdd(&counter, 1); }
+
+ private:
+  __device__ int rank() const { return block_ * kTeamThreads + threadIdx.x; }
+  __device__ int size() const { return blocks_ * kTeamThreads; }
+  __device__ void meet() const {
+    blocks_ == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
+  }
+
+  template <class T>
+  __device__ static T fromThread(int thread, const T& value) {
+    __shared__ cub::Uninitialized<T> shared;
+    __syncthreads();
+    if (threadIdx.x == thread) shared.Alias() = value;
+    __syncthreads();
+    return shared.Alias();
+  }
+
+  template <class T>
+  __device__ static T sumOfBlock(const T& own) {
+    using Reduce = cub::BlockReduce<T, kTeamThreads>;
+    __shared__ typename Reduce::TempStorage storage;
+    return fromThread(0, Reduce(storage).Reduce(own, Plus{}));
+  }
+
+  /// The team must meet before the next call.
+  template <class T>
+  __device__ static T sumBefore(T own, T& total) {
+    using Scan = cub::BlockScan<T, kTeamThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename Scan::TempStorage storage;
+    Scan(storage).ExclusiveScan(own, own, T{}, Plus{}, total);
+    return own;
+  }
+
+  /// Thread i gets the value of block i. The two sets of letters take turns, so that no block
+  /// overwrites one that a slower block has yet to read.
+  template <class T>
+  __device__ T exchange(const T& ofBlock) {
+    static_assert(sizeof(T) <= sizeof(Letter));
+    T* values = reinterpret_cast<T*>(letters_ + (turn_ ^= 1) * blocks_);
+    if (threadIdx.x == 0) values[block_] = ofBlock;
+    meet();
+    return threadIdx.x < blocks_ ? values[threadIdx.x] : T{};
+  }
+
+  int block_ = 0;
+  int blocks_ = 1;
+  Letter* letters_ = nullptr;
+  int turn_ = 0;
+};
+
+template <class Body>
+__global__ void __launch_bounds__(kTeamThreads) oneTeamKernel(Body body, Letter* letters) {
+  awaitEarlierKernels();
+  Team team(letters);
+  body(team);
+}
+
+template <class Body>
+__global__ void __launch_bounds__(kTeamThreads) teamsKernel(Body body) {
+  __shared__ cub::Uninitialized<typename Body::Scratch> scratch;
+  awaitEarlierKernels();
+  Team team;
+  body(team, scratch.Alias(), blockIdx.x);
+}
+
+/// Calls `body(team)`, with as many threads as help with loops of `work` steps.
+template <class Body>
+void inOneTeam(Context context, std::int64_t work, const Body& body) {
+  const std::int64_t blocks =
+      std::min<std::int64_t>(ceilDiv<std::int64_t>(work, kTeamThreads),
+                             std::min(context.stream.multiprocessors(), kTeamThreads));
+  const auto letters = context.take<Letter>(2 * blocks);
+  context.stream.launch(oneTeamKernel<Body>, {blocks, kTeamThreads, 0, blocks > 1}, body,
+                        letters.get());
+}
+
+/// Calls `body(team, scratch, i)`, where each team has a `Body::Scratch` that is quick to reach.
+template <class Body>
+void inTeams(Context context, int count, const Body& body) {
+  context.stream.launch(teamsKernel<Body>, {count, kTeamThreads}, body);
+}
+
+}  // namespace limen::cuda

@@ -1,0 +1,242 @@
+#pragma once
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+
+#include "kernels/cuda/octets.cuh"
+#include "kernels/cuda/stream.cuh"
+#include "kernels/loops/windows.hpp"
+
+// Sums of a window, at a cost that does not depend on its size. One kernel finds the column sums
+// with which each strip of rows starts, and the next slides them down the strips.
+
+namespace limen::cuda {
+
+template <class Sum, int N>
+using SumBlock = loops::Block<Sum, N>;
+
+template <class T, class Sum, bool Squares>
+struct WindowStrips {
+  static constexpr int kPlanes = Squares ? 2 : 1;
+  /// The rows of the first window are shared among this many parts, which the strips follow.
+  static constexpr int kLeads = 16;
+  static constexpr int kParts = 256;
+  static constexpr int kMostThreads = 2048 / sizeof(Sum);
+
+  ImageView image;
+  int radius, rows;
+  Sum* starts;
+
+  __host__ __device__ int count() const { return ceilDiv(image.height, rows); }
+
+  /// Of the window around the row above the strip. Plane 1 has the squares.
+  __device__ Sum* startOf(int strip, int plane) const {
+    return starts + std::int64_t{strip * kPlanes + plane} * image.paddedWidth();
+  }
+
+  template <int N>
+  __device__ loops::Block<T, N> load(int x, int y) const {
+    return loops::blockAt<T, N>(image, x / N, replicate(y, image.height));
+  }
+
+  template <int N>
+  __device__ static void move(SumBlock<Sum, N> (&sums)[kPlanes], loops::Block<T, N> entering,
+                              loops::Block<T, N> leaving) {
+    const auto change = [&](int i) { return Sum{entering[i]} - leaving[i]; };
+    sums[0].fill([&](int i) { return sums[0][i] + change(i); });
+    if constexpr (Squares)
+      sums[1].fill([&](int i) { return sums[1][i] + change(i) * (Sum{entering[i]} + leaving[i]); });
+  }
+};
+
+__device__ __forceinline__ auto thisWarp() {
+  return cooperative_groups::tiled_partition<kWarp>(cooperative_groups::this_thread_block());
+}
+
+constexpr int kStartLanes = 4;
+template <class Sum>
+constexpr int kStartPixels = 32 / sizeof(Sum);
+
+/// A block has a few columns. Each part finds how much it changes their sums, and a warp for each
+/// column adds the changes up.
+template <class T, class Sum, bool Squares>
+__global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, Squares> strips) {
+  using Strips = WindowStrips<T, Sum, Squares>;
+  constexpr int kN = kStartPixels<Sum>;
+  constexpr int kEach = Strips::kParts / kWarp;
+  // The gaps keep a warp's accesses in different banks, both ways round.
+  __shared__ Sum changes[kStartLanes * kN][Strips::kParts + kEach + 1];
+  const auto at = [](int column, int part) -> Sum& { return changes[column][part + part / kWarp]; };
+  const int column = threadIdx.x % kStartLanes * kN;
+  const int x = blockIdx.x * kStartLanes * kN + column;
+  const int part = threadIdx.x / kStartLanes;
+  const int strip = part - Strips::kLeads;
+  const int radius = strips.radius;
+  SumBlock<Sum, kN> sums[Strips::kPlanes]{};
+  awaitEarlierKernels();
+
+  if (strip < 0) {
+    if (part == 0) {
+      strips.move(sums, strips.template load<kN>(x, 0), {});
+      for (auto& plane : sums) plane.fill([&](int i) { return plane[i] * (radius + 1); });
+    }
+#pragma unroll 4
+    for (int y = part; y < radius; y += Strips::kLeads)
+      strips.move(sums, strips.template load<kN>(x, y), {});
+  } else if (strip + 1 < strips.count()) {
+#pragma unroll 8
+    for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
+      strips.move(sums, strips.template load<kN>(x, y + radius),
+                  strips.template load<kN>(x, y - radius - 1));
+    }
+  }
+
+#pragma unroll
+  for (int plane = 0; plane < Strips::kPlanes; ++plane) {
+#pragma unroll
+    for (int i = 0; i < kN; ++i) at(column + i, part) = sums[plane][i];
+    __syncthreads();
+    if (const int own = threadIdx.x / kWarp; own < kStartLanes * kN) {
+      const int first = threadIdx.x % kWarp * kEach;
+      SumBlock<Sum, kEach> before;
+      Sum total = 0;
+      before.fill([&](int i) { return std::exchange(total, total + at(own, first + i)); });
+      total = cooperative_groups::exclusive_scan(thisWarp(), total);
+#pragma unroll
+      for (int i = 0; i < kEach; ++i) at(own, first + i) = total + before[i];
+    }
+    __syncthreads();
+    if (strip >= 0 && strip < strips.count()) {
+      reinterpret_cast<SumBlock<Sum, kN>*>(strips.startOf(strip, plane) + x)->fill([&](int i) {
+        return at(column + i, part);
+      });
+    }
+  }
+}
+
+/// Where a thread's eight columns come from, since beyond the image its edge is repeated.
+struct OctetColumns {
+  int first;
+  int lastInside;
+  bool beyond;
+
+  __device__ OctetColumns(int x, int width)
+      : first(replicate(x, width) / kOctet * kOctet),
+        lastInside(x < 0 ? 0 : min(width - 1 - first, kOctet - 1)),
+        beyond(x != first) {}
+
+  template <class T>
+  __device__ loops::Block<T, kOctet> padded(loops::Block<T, kOctet> loaded) const {
+    if (!beyond && lastInside == kOctet - 1) return loaded;
+    T edge = loaded[0];
+#pragma unroll
+    for (int i = 1; i < kOctet; ++i) edge = i <= lastInside ? loaded[i] : edge;
+    loaded.fill([&](int i) { return beyond || i > lastInside ? edge : loaded[i]; });
+    return loaded;
+  }
+};
+
+/// Running totals over the columns of a block of threads, eight columns to a thread.
+template <class Sum, int MostThreads>
+struct RowTotals {
+  Sum before[kOctet][MostThreads + 1];
+  Sum ofWarps[MostThreads / kWarp];
+
+  /// Returns the total of the warp's earlier threads.
+  __device__ __forceinline__ Sum start(const SumBlock<Sum, kOctet>& columns) {
+    Sum own = 0;
+#pragma unroll
+    for (int i = 0; i < kOctet; ++i) own += columns[i];
+    const Sum upToOwn = cooperative_groups::inclusive_scan(thisWarp(), own);
+    if (threadIdx.x % kWarp == kWarp - 1) ofWarps[threadIdx.x / kWarp] = upToOwn;
+    return upToOwn - own;
+  }
+
+  __device__ __forceinline__ void finish(Sum total, const SumBlock<Sum, kOctet>& columns) {
+    const unsigned lane = threadIdx.x % kWarp;
+    total += cooperative_groups::reduce(thisWarp(), lane < threadIdx.x / kWarp ? ofWarps[lane] : 0,
+                                        cooperative_groups::plus<Sum>());
+#pragma unroll
+    for (int i = 0; i < kOctet; ++i)
+      before[i][threadIdx.x] = std::exchange(total, total + columns[i]);
+  }
+
+  /// Around the thread's column i.
+  __device__ __forceinline__ Sum window(int i, int radius) const {
+    const auto at = [&](int column) {
+      return before[column & (kOctet - 1)][threadIdx.x + (column >> 3)];
+    };
+    return at(i + radius + 1) - at(i - radius);
+  }
+};
+
+/// A block walks down a strip, with the sums of its columns in registers. Those in its margins
+/// belong to other blocks.
+template <class T, class Sum, class Rule, class Strips = WindowStrips<T, Sum, Rule::kSquares>>
+__global__ void __launch_bounds__(Strips::kMostThreads, 2)
+    slideKernel(Strips strips, int margin, int blocksPerRow, Rule rule, ImageView out) {
+  __shared__ RowTotals<Sum, Strips::kMostThreads> totals[Strips::kPlanes];
+  const int radius = strips.radius;
+  const int owned = blockDim.x * kOctet - 2 * margin;
+  const int column = threadIdx.x * kOctet - margin;
+  const int x = blockIdx.x % blocksPerRow * owned + column;
+  const bool writes = column >= 0 && column < owned && x < out.width;
+  const OctetColumns columns(x, out.width);
+  const auto load = [&](int y) { return strips.template load<kOctet>(columns.first, y); };
+  const int strip = blockIdx.x / blocksPerRow;
+  const int top = strip * strips.rows;
+  awaitEarlierKernels();
+
+  auto entering = load(top + radius);
+  auto leaving = load(top - radius - 1);
+  SumBlock<Sum, kOctet> sums[Strips::kPlanes];
+#pragma unroll
+  for (int plane = 0; plane < Strips::kPlanes; ++plane) {
+    sums[plane] = columns.padded(*reinterpret_cast<const SumBlock<Sum, kOctet>*>(
+        strips.startOf(strip, plane) + columns.first));
+  }
+  for (int y = top; y < min(top + strips.rows, out.height); ++y) {
+    strips.move(sums, columns.padded(entering), columns.padded(leaving));
+    const auto pixels = load(y);
+    entering = load(y + radius + 1);
+    leaving = load(y - radius);
+    SumBlock<Sum, Strips::kPlanes> inWarp;
+    inWarp.fill([&](int plane) { return totals[plane].start(sums[plane]); });
+    __syncthreads();
+#pragma unroll
+    for (int plane = 0; plane < Strips::kPlanes; ++plane)
+      totals[plane].finish(inWarp[plane], sums[plane]);
+    __syncthreads();
+    if (!writes) continue;
+    loops::blockAt<typename Rule::Out, kOctet>(out, x / kOctet, y).fill([&](int i) {
+      return rule(pixels[i], totals[0].window(i, radius),
+                  totals[Strips::kPlanes - 1].window(i, radius),
+                  (2 * radius + 1) * (2 * radius + 1));
+    });
+  }
+}
+
+template <class T, class Sum, class Rule>
+void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& image, int radius,
+                 Rule rule, const ImageView& out) {
+  using Strips = WindowStrips<T, Sum, Rule::kSquares>;
+  Strips strips{image, radius, ceilDiv(image.height, Strips::kParts - Strips::kLeads), nullptr};
+  const auto starts =
+      context.take<Sum>(std::size_t{Strips::kPlanes} * strips.count() * image.paddedWidth());
+  strips.starts = starts.get();
+  context.stream.launch(
+      startStripsKernel<T, Sum, Rule::kSquares>,
+      {ceilDiv(image.width, kStartLanes * kStartPixels<Sum>), kStartLanes * Strips::kParts},
+      strips);
+
+  const int margin = roundUp(radius + 1, kOctet);
+  const int blocksPerRow = ceilDiv(image.width, Strips::kMostThreads * kOctet - 2 * margin);
+  const unsigned threads =
+      kWarp * ceilDiv(ceilDiv(image.width, blocksPerRow) + 2 * margin, kWarp * kOctet);
+  context.stream.launch(slideKernel<T, Sum, Rule>,
+                        {std::int64_t{blocksPerRow} * strips.count(), threads}, strips, margin,
+                        blocksPerRow, rule, out);
+}
+
+}  // namespace limen::cuda

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "kernels/loops/level_methods.hpp"
+#include "kernels/loops/multi_otsu.hpp"
+#include "kernels/loops/tiles.hpp"
+#include "kernels/portable_tools.hpp"
+
+namespace limen {
+
+/// Besides its loops, a back end supplies `maskAt`, `measureTiles` and `lendGuides`.
+template <class Context>
+class PortableLevels final : public Levels, PortableTools<Context> {
+  using Tools = PortableTools<Context>;
+  using Tools::backend;
+  using Tools::context;
+
+ public:
+  using Tools::Tools;
+
+  float choose(const Image& gray, Method method) override {
+    const auto report = backend.template newReport<float>();
+    chosen(gray, method, report.get());
+    backend.finish();
+    return *report;
+  }
+
+  Threshold threshold(const Image& gray, Method method, Foreground foreground) override {
+    Threshold result{backend.allocate(gray.size(), PixelType::U8),
+                     backend.template newReport<float>()};
+    maskAt(context, gray, chosen(gray, method, result.level.get()).get(), foreground, result.mask);
+    return result;
+  }
+
+  Classified classify(const Image& gray, int classes) override {
+    const auto counts = backend.countsOf(gray);
+    const auto tables = backend.template take<loops::PartitionTables>();
+    const auto levels = backend.template newReport<std::array<float, kMaxClasses - 1>>();
+    return withPixelType(gray.type, [&]<class T>(T) {
+      const auto rule = backend.template take<loops::Classify<T>>();
+      inTeam(
+          loops::ChooseClasses<T>{classes, counts.get(), tables.get(), rule.get(), levels->data()});
+      return Classified{
+          this->template map<std::uint8_t, T>(loops::ChosenClasses<T>{rule.get()}, gray), levels};
+    });
+  }
+
+  TileThreshold tileOtsu(const Image& gray, int tileSize, float contrast,
+                         Foreground foreground) override {
+    const TileGrid grid{gray.size(), tileSize};
+    const auto stats = backend.template take<TileStats>(grid.size().pixels());
+    const auto guides = backend.template take<TileGuide>(grid.size().pixels());
+    const auto places = backend.template take<TileField::Between>(gray.width + gray.height);
+    const TileField field{grid, contrast, foreground, stats.get(), guides.get()};
+    TileThreshold result{backend.allocate(gray.size(), PixelType::U8),
+                         backend.allocate(grid.size(), gray.type),
+                         backend.template newReport<bool>(), guides};
+
+    measureTiles(context, gray, grid, stats.get());
+    withPixelType(gray.type, [&]<class T>(T) {
+      inTeam(loops::DecideTiles<T>{field, result.levels, places.get()});
+      lendGuides(context, field, TileLines{grid.rows(), grid.columns(), grid.columns(), 1});
+      lendGuides(context, field, TileLines{grid.columns(), grid.rows(), 1, grid.columns()});
+      constexpr int kN = Context::kBlock < kBlockPixels ? 4 : kBlockPixels;
+      context.forEach(loops::blocksOf<kN>({gray.width, ceilDiv(gray.height, loops::kMaskedRows)}),
+                      loops::MaskTiles<T, kN>{field, gray, result.mask, places.get(),
+                                              result.hasContrast.get()});
+    });
+    return result;
+  }
+
+ private:
+  template <class Body>
+  void inTeam(const Body& body) {
+    inOneTeam(context, body.work(), body);
+  }
+
+  /// In the back end's memory.
+  std::shared_ptr<float> chosen(const Image& gray, Method method, float* report) {
+    const auto counts = backend.countsOf(gray);
+    const auto tables = backend.template take<loops::StepTables>();
+    auto level = backend.template take<float>();
+    inTeam(loops::ChooseLevel{method, gray.type, counts.get(), tables.get(), level.get(), report});
+    return level;
+  }
+};
+
+}  // namespace limen
