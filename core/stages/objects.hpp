@@ -76,15 +76,20 @@ struct Objects {
       run.result.figures = {{"count", static_cast<double>(found.count)}};
       return found;
     };
-    const limen::Objects all = label(run.mask());
+    limen::Objects all = label(run.mask());
     if (leastArea != 0.0 || minimum || maximum) {
       const std::vector<ObjectStats> stats = run.backend.download(all);
       const double least = leastArea ? *leastArea : automaticLeastArea(stats);
       const ObjectRuns runs = minimum || maximum ? ObjectRuns(labels, run.backend) : ObjectRuns();
-      label(maskOf(run.backend, all, stats, [&](const ObjectStats& object, std::size_t index) {
-        return static_cast<double>(object.area) >= least &&
-               (runs.size() == 0 || passes(runs[index]));
-      }));
+      const Image kept =
+          maskOf(run.backend, all, stats, [&](const ObjectStats& object, std::size_t index) {
+            return static_cast<double>(object.area) >= least &&
+                   (runs.size() == 0 || passes(runs[index]));
+          });
+      // The new labels can then take the memory of the old.
+      labels.detail = all = {};
+      labels.image = {};
+      label(kept);
       if (!leastArea) run.result.figures.push_back({"min_area", least});
     }
     run.advise = [&backend = run.backend](StageResult& result) { advise(backend, result); };

@@ -13,6 +13,7 @@
 #include "app/exit_status.hpp"
 #include "core/files/write_image.hpp"
 #include "tests/bench/timing.hpp"
+#include "tests/bench/video_bench.hpp"
 #include "tests/bench/workloads.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/studio.hpp"
@@ -125,34 +126,6 @@ void timeWindow(bool gpu, const Picture& photo) {
   pan("Pan to frame, 100 megapixels");
 }
 
-/// The file asks for more frames a second than any decoder gives, so nothing waits for a clock.
-void timeVideo(const Picture& photo) {
-  constexpr int kVideoFrames = 240;
-  Studio studio;
-  const std::string path = studio.file("pan.mp4").toStdString();
-  const cv::Mat wide = tiled(photo.rgb, {1920 + 3 * kVideoFrames, 1080 + kVideoFrames});
-  const auto writer = ui::VideoModule::get().create(path, 1000);
-  for (int i = 0; i < kVideoFrames; ++i)
-    writer->add(testing::imageOf(wide({3 * i, i, 1920, 1080})));
-  writer->finish();
-
-  QElapsedTimer clock;
-  const auto reader = ui::VideoModule::get().openFile(path);
-  for (clock.start(); reader->next();) {
-  }
-  const double decoded = 1000.0 * kVideoFrames / static_cast<double>(clock.elapsed());
-  ui::Live& live = studio.window().parts().live;
-  live.openFile(QString::fromStdString(path));
-  while (live.playing() && live.frameNumber() == 0)
-    QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  for (clock.start(); live.playing();) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  const double seconds = static_cast<double>(clock.elapsed()) / 1000;
-  fmt::print(
-      "\nOf 1080p H.264, decoding alone gives {:.0f} frames a second. Playing decodes {:.0f}, and "
-      "shows the edges of {:.0f}.\n",
-      decoded, kVideoFrames / seconds, (kVideoFrames - live.dropped()) / seconds);
-}
-
 void measureMemory(const Picture& photo) {
   constexpr int kImages = 500;
   const ui::SessionOptions options{.useGpu = false};
@@ -175,11 +148,15 @@ int runStudioBench(int argc, char** argv) {
   const testing::PrivateHome home;
   const QApplication application(argc, argv);
   const Picture photo = photos().front();
-  fmt::print("\n| Path | Work | Median | 95th percentile | Against |\n|---|---|--:|--:|---|\n");
-  if (!whyNoCuda()) timeWindow(true, photo);
-  timeWindow(false, photo);
-  if (!QApplication::arguments().contains("--no-video")) timeVideo(photo);
-  if (!QApplication::arguments().contains("--no-memory")) measureMemory(photo);
+  const QStringList parts = QApplication::arguments().mid(1);
+  const auto wanted = [&](const char* part) { return parts.isEmpty() || parts.contains(part); };
+  if (wanted("drags")) {
+    fmt::print("\n| Path | Work | Median | 95th percentile | Against |\n|---|---|--:|--:|---|\n");
+    if (!whyNoCuda()) timeWindow(true, photo);
+    timeWindow(false, photo);
+  }
+  if (wanted("video")) timeVideo(photo);
+  if (wanted("memory")) measureMemory(photo);
   return kAllDone;
 }
 

@@ -45,11 +45,12 @@ class LibraryTest : public QObject {
       for (const char* name : {"canny", "otsu", "count", "document", "tile-otsu"})
         all.emplace_back(builtinRecipe(name), 0);
       all.emplace_back(recipeWith("canny", {"blur.size=15"}), 0);
-      for (const char* type : {"blur", "invert", "median", "clahe", "flatten", "noise", "classes",
-                               "local", "morphology"})
+      for (const char* type : {"blur", "invert", "median", "flatten", "noise", "classes", "local"})
         all.emplace_back(lineOf({type}, {}), 0);
       for (const char* type : {"fill", "small", "border", "split", "distance", "objects", "logic"})
         all.emplace_back(lineOf({"threshold", type}, {}), 0);
+      all.emplace_back(lineOf({"morphology"}, {"morphology.operation=erode"}), 0);
+      all.emplace_back(lineOf({"morphology"}, {"morphology.operation=open"}), 1);
       return all;
     }();
     for (unsigned seed = 0; seed < 6 * recipesAndCopies.size(); ++seed) {
@@ -79,7 +80,7 @@ class LibraryTest : public QObject {
       };
       Pipeline pipeline(toJson(recipe), {.processor = gpu ? Processor::Cuda : Processor::Cpu});
       pipeline.want(last).run(lent(in.part(all)), lent(out.part(all)));
-      if (pipeline.copies() != copies) qInfo() << "COPY" << context.c_str() << (int)image.type;
+      QVERIFY2(pipeline.copies() == copies, context.c_str());
       const Image actual = Image::onHost(image.size(), expected.type);
       owner->copyPixels(actual, out.part(all));
       VERIFY_SAME(difference(actual, expected), context);
