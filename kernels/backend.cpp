@@ -102,6 +102,10 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
   if (auto* chain = std::get_if<RidgeChain>(&ridges)) *chain = runnable(*chain);
   std::shared_ptr<RidgeSurvey> survey;
   if (typed.high < 0) {
+    // The ridges are needed twice. As many as a cache holds are quicker to keep than to find again.
+    constexpr std::int64_t kMostKept = 2'500'000;
+    const auto* chain = std::get_if<RidgeChain>(&ridges);
+    if (chain != nullptr && chain->source.size().pixels() <= kMostKept) ridges = thin(*chain);
     const int bins = RidgeBins::countFor(sourceTypeOf(ridges), sobelOf(ridges).aperture);
     survey = takeZeroed<RidgeSurvey>(RidgeSurvey::bytesFor(bins));
     chooseThresholds(ridges, typed, survey.get());

@@ -33,6 +33,13 @@
 
 namespace limen {
 
+/// Asks for memory that a loop will soon reach. A CPU's own guess stops at the end of each page.
+[[gnu::always_inline]] LIMEN_HD void readAhead([[maybe_unused]] const void* place) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(static_cast<const char*>(place) + 2048);
+#endif
+}
+
 template <class T>
 LIMEN_HD constexpr T ceilDiv(T value, T divisor) {
   return (value + divisor - 1) / divisor;

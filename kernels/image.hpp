@@ -107,7 +107,7 @@ struct ImageView : Size {
   }
 
   /// A part that lies inside the image. Its rows are not aligned, so only histograms take one.
-  ImageView part(Rect rect) const {
+  LIMEN_HD ImageView part(Rect rect) const {
     return {{rect.width, rect.height},
             channels,
             type,
@@ -116,7 +116,7 @@ struct ImageView : Size {
   }
 
   LIMEN_HD Size size() const { return {width, height}; }
-  int pixelBytes() const { return channels * bytesOf(type); }
+  LIMEN_HD int pixelBytes() const { return channels * bytesOf(type); }
   std::size_t rowBytes() const { return static_cast<std::size_t>(width) * pixelBytes(); }
   std::size_t bytes() const { return static_cast<std::size_t>(stride) * height; }
 };

@@ -46,10 +46,16 @@ class PortableFilters final : public Filters, PortableTools<Context> {
   }
 
   Image combine(const Image& first, const Image& second, Logic logic) override {
-    const loops::Combine rule{loops::maskValue(logic != Logic::And),
-                              loops::maskValue(logic == Logic::Or || logic == Logic::Xor),
-                              loops::maskValue(logic == Logic::And || logic == Logic::Or)};
-    return this->template map<Byte, Byte>(rule, first, second);
+    using Word = std::uint32_t;
+    const auto all = [](bool set) { return set ? ~Word{} : 0; };
+    const loops::Combine rule{all(logic != Logic::And),
+                              all(logic == Logic::Or || logic == Logic::Xor),
+                              all(logic == Logic::And || logic == Logic::Or)};
+    Image out = backend.allocate(first.size(), PixelType::U8);
+    context.forEach(
+        loops::blocksOf<kBlock>(out.size()),
+        loops::MapPixels<Word, Word, Word, kBlock / 4, loops::Combine>{first, second, out, rule});
+    return out;
   }
 
   Image addNoise(const Image& image, float deviation, std::uint32_t seed) override {

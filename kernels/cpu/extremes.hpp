@@ -26,6 +26,17 @@ class MovingMax {
     const auto raise = [&](T* to, const T* held, int y) {
       forLanes(width, [&, other = rowAt(y)](auto x) { to[x] = greater(held[x], other[x] ^ flip); });
     };
+    if (radius == 1) {
+      // Three rows are quicker to compare outright.
+      for (int y = top; y < end; ++y) {
+        forLanes(width,
+                 [&, to = middle(), a = rowAt(y - 1), b = rowAt(y), c = rowAt(y + 1)](auto x) {
+                   to[x] = greater(a[x] ^ flip, greater(b[x] ^ flip, c[x] ^ flip));
+                 });
+        across(out(y));
+      }
+      return;
+    }
     T* below = rows_[1];
     std::fill_n(below, width, 0);
     const T* held = below;

@@ -26,6 +26,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/cpu/simd/gradient.inl"
 #include "kernels/cpu/simd/thinning.inl"
 #include "kernels/cpu/simd/masks.inl"
+#include "kernels/cpu/simd/sums.inl"
 // clang-format on
 
 template <class T>
@@ -46,7 +47,8 @@ const Rows* rowsOfTarget() {
       static_cast<VectorWidth>(kLanes<std::uint8_t> / 32),
       grayAndCountRow,
       {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
-      {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow}};
+      {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow},
+      {totalsRow<std::uint32_t>, totalsRow<std::uint64_t>}};
   return &kRows;
 }
 

@@ -95,10 +95,15 @@ using ByteCounts = std::array<std::array<std::uint32_t, 256 + 16>, 8>;
 inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts) {
   int x = 0;
   for (; x + 8 <= count; x += 8) {
+    readAhead(values + x);
     for (int copy = 0; copy < 8; ++copy) ++counts[copy][values[x + copy]];
   }
   for (; x < count; ++x) ++counts[0][values[x]];
 }
+
+/// Writes `start` plus the values up to and with each one. The totals may wrap around.
+template <class Sum>
+using TotalsRow = void (*)(const Sum* values, int width, Sum start, Sum* totals);
 
 struct Rows {
   const char* instructionSet;
@@ -108,6 +113,7 @@ struct Rows {
                        ByteCounts& counts);
   std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
   BitRows bits;
+  std::tuple<TotalsRow<std::uint32_t>, TotalsRow<std::uint64_t>> totals;
 
   template <class T>
   const PixelRows<T>& of() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <algorithm>
 
 #include "kernels/cpu/context.hpp"
 #include "kernels/cpu/row_ring.hpp"
@@ -13,7 +13,9 @@ template <class T, class Sum, class Rule>
 class SlidingWindow {
  public:
   SlidingWindow(BufferPool& pool, const ImageView& image, int radius)
-      : image_(image), radius_(radius), rows_(pool, 4, image.width + 2 * radius + kBlockPixels) {
+      : image_(image),
+        radius_(radius),
+        rows_(pool, 4, image.width + 2 * radius + 2 * kBlockPixels) {
     for (int row = 0; row < 4; ++row) std::fill_n(rows_[row], image.width, 0);
   }
 
@@ -34,9 +36,10 @@ class SlidingWindow {
   }
 
   void apply(const Rule rule, int y, typename Rule::Out* out) {
-    accumulate();
+    const Sum* sums = totalsOf(0);
+    const Sum* squares = Rule::kSquares ? totalsOf(1) : nullptr;
     const int side = 2 * radius_ + 1;
-    forLanes(image_.width, [&, sums = rows_[2], squares = rows_[3], pixels = rowAt(y)](auto x) {
+    forLanes(image_.width, [&, pixels = rowAt(y)](auto x) {
       out[x] = rule(pixels[x], Sum(sums[x + side] - sums[x]),
                     Sum(Rule::kSquares ? squares[x + side] - squares[x] : 0), side * side);
     });
@@ -45,23 +48,18 @@ class SlidingWindow {
  private:
   const T* rowAt(int y) const { return image_.row<T>(replicate(y, image_.height)); }
 
-  /// Running totals along the row, with its ends repeated. They may wrap around.
-  void accumulate() {
-    const Sum* sums = rows_[0];
-    const Sum* squares = rows_[1];
-    Sum* sumsBefore = rows_[2];
-    Sum* squaresBefore = rows_[3];
-    Sum sum = 0;
-    Sum square = 0;
-    const auto take = [&](int x) {
-      *sumsBefore++ = std::exchange(sum, sum + sums[x]);
-      if constexpr (Rule::kSquares) *squaresBefore++ = std::exchange(square, square + squares[x]);
+  /// Running totals along the row, with its ends repeated, from the column before the first window.
+  const Sum* totalsOf(int plane) const {
+    const Sum* columns = rows_[plane];
+    Sum* totals = rows_[2 + plane] + roundUp(radius_ + 1, kBlockPixels);
+    const auto repeat = [count = radius_ + 1](Sum* to, Sum start, Sum column) {
+      for (int i = 0; i < count; ++i) to[i] = start + i * column;
     };
-    const int width = image_.width;
-    const int radius = radius_;
-    for (int i = 0; i < radius; ++i) take(0);
-    for (int x = 0; x < width; ++x) take(x);
-    for (int x = width; x <= image_.paddedWidth() + radius; ++x) take(width - 1);
+    const int last = image_.width - 1;
+    repeat(totals - radius_ - 1, 0, columns[0]);
+    std::get<TotalsRow<Sum>>(simdRows().totals)(columns, image_.width, totals[-1], totals);
+    repeat(totals + last, totals[last], columns[last]);
+    return totals - radius_ - 1;
   }
 
   ImageView image_;

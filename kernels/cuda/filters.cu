@@ -1,6 +1,6 @@
 #include "kernels/cuda/algorithms.cuh"
 #include "kernels/cuda/extremes.cuh"
-#include "kernels/cuda/octets.cuh"
+#include "kernels/cuda/own_pixels.cuh"
 #include "kernels/cuda/team.cuh"
 #include "kernels/cuda/windows.cuh"
 #include "kernels/portable_filters.hpp"
@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kThreads = 256;
 
-/// Each tile is shared among `slices` blocks, a row to each warp.
+/// Each tile is shared among `slices` blocks.
 template <class T>
 __global__ void __launch_bounds__(kThreads)
     countTilesKernel(ImageView image, loops::EqualisingGrid grid, int slices,
@@ -19,23 +19,25 @@ __global__ void __launch_bounds__(kThreads)
   for (int bin = threadIdx.x; bin < grid.bins; bin += kThreads) own[bin] = 0;
   __syncthreads();
   awaitEarlierKernels();
-  constexpr int kWarps = kThreads / kWarp;
   const int tile = blockIdx.x / slices;
+  const int slice = blockIdx.x % slices;
   const int left = tile % grid.tiles * grid.tile.width;
-  const int right = left + grid.tile.width;
-  const int inside = min(right, image.width);
-  for (int row = blockIdx.x % slices * kWarps + threadIdx.x / kWarp; row < grid.tile.height;
-       row += slices * kWarps) {
-    const int y = reflect(tile / grid.tiles * grid.tile.height + row, image.height);
-    for (int x = (left / kOctet + threadIdx.x % kWarp) * kOctet; x < inside; x += kWarp * kOctet) {
-      const Octet<T> pixels = octetAt<T>(image, x, y);
-#pragma unroll
-      for (int i = 0; i < kOctet; ++i) {
-        if (x + i >= left && x + i < inside) atomicAdd(own + pixels[i], 1);
-      }
-    }
-    for (int x = max(inside, left) + threadIdx.x % kWarp; x < right; x += kWarp)
-      atomicAdd(own + image.row<T>(y)[reflect(x, image.width)], 1);
+  const int top = tile / grid.tiles * grid.tile.height;
+  const Size inside{max(min(grid.tile.width, image.width - left), 0),
+                    max(min(grid.tile.height, image.height - top), 0)};
+  const auto add = [&](T value) { atomicAdd(own + value, 1); };
+  if (inside.pixels() > 0)
+    forOwnPixels(StoredPixels<T>{image.part({left, top, inside.width, inside.height})}, slice,
+                 slices, add);
+  const auto addMirrored = [&](int x, int y) {
+    add(image.row<T>(reflect(top + y, image.height))[reflect(left + x, image.width)]);
+  };
+  const int rank = slice * kThreads + threadIdx.x;
+  for (int x = inside.width; x < grid.tile.width; ++x) {
+    for (int y = rank; y < inside.height; y += slices * kThreads) addMirrored(x, y);
+  }
+  for (int y = inside.height; y < grid.tile.height; ++y) {
+    for (int x = rank; x < grid.tile.width; x += slices * kThreads) addMirrored(x, y);
   }
   __syncthreads();
   for (int bin = threadIdx.x; bin < grid.bins; bin += kThreads) {
@@ -49,7 +51,7 @@ template <class T>
 void countTiles(Context context, T /*pixel*/, const ImageView& image, loops::EqualisingGrid grid,
                 std::uint32_t* counts) {
   const int tiles = grid.tiles * grid.tiles;
-  const int slices = ceilDiv(8 * context.stream.multiprocessors(), tiles);
+  const int slices = std::max(4 * context.stream.multiprocessors() / tiles, 1);
   context.stream.launch(countTilesKernel<T>, {std::int64_t{tiles} * slices, kThreads}, image, grid,
                         slices, counts);
 }

@@ -9,7 +9,7 @@
 
 namespace limen::cuda {
 
-// The teams of loops/team.hpp: a warp, a block, or a whole grid.
+// The teams of loops/team.hpp: a few lanes, a block, or a whole grid.
 
 constexpr int kTeamThreads = 512;
 
@@ -28,16 +28,22 @@ __device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt
   return sum;
 }
 
-struct WarpGroup {
-  __device__ static bool leads() { return threadIdx.x % kWarp == 0; }
+/// Neighbouring lanes of a warp: a power of two of them.
+struct Lanes {
+  int width;
+
+  __device__ int rank() const { return threadIdx.x & (width - 1); }
+  __device__ bool leads() const { return rank() == 0; }
 
   /// Only the leader gets the result.
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) const {
-    using Reduce = cub::WarpReduce<decltype(valueAt(0))>;
-    __shared__ typename Reduce::TempStorage storage[kTeamThreads / kWarp];
-    return Reduce(storage[threadIdx.x / kWarp])
-        .Reduce(sumOfShare(threadIdx.x % kWarp, count, kWarp, valueAt), Plus{});
+    const unsigned members = kAllLanes >> (kWarp - width) << (threadIdx.x % kWarp - rank());
+    auto sum = sumOfShare(rank(), count, width, valueAt);
+    for (int gap = width / 2; gap > 0; gap /= 2)
+      sum = sum +
+            cub::ShuffleDown<kWarp>(sum, gap, threadIdx.x % kWarp - rank() + width - 1, members);
+    return sum;
   }
 };
 
@@ -68,9 +74,11 @@ class Team {
       Team block;
       if (block_ < count) body(block, block_);
     } else {
-      const WarpGroup warp;
-      const int first = threadIdx.x / kWarp * blocks_ + block_;
-      for (int i = first; i < count; i += size() / kWarp) body(warp, i);
+      // In a grid, one loop may be too long for less than a warp.
+      Lanes lanes{kWarp};
+      while (blocks_ == 1 && lanes.width > 1 && lanes.width * count > size()) lanes.width /= 2;
+      const int first = threadIdx.x / lanes.width * blocks_ + block_;
+      for (int i = first; i < count; i += size() / lanes.width) body(lanes, i);
     }
     meet();
   }

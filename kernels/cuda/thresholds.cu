@@ -1,27 +1,14 @@
 // Histograms and global thresholds for any pixel type.
 
 #include "kernels/cuda/algorithms.cuh"
-#include "kernels/cuda/bit_plane.cuh"
-#include "kernels/cuda/octets.cuh"
 #include "kernels/cuda/otsu.cuh"
+#include "kernels/cuda/own_pixels.cuh"
 #include "kernels/loops/blocks.hpp"
 
 namespace limen::cuda {
 namespace {
 
 constexpr int kCountThreads = 1024;
-
-/// The pixels of a gray image.
-template <class T>
-struct StoredPixels {
-  using Loaded = Octet<T>;
-  static constexpr int kLoadsInFlight = 4;
-
-  ImageView gray;
-
-  __device__ Loaded load(int x, int y) const { return octetAt<T>(gray, x, y); }
-  __device__ Octet<T> values(const Loaded& loaded, int /*x*/, int /*y*/) const { return loaded; }
-};
 
 /// Turns colour gray on the way. Of the blocks that read the same pixels, one stores them.
 template <class T>
@@ -44,40 +31,6 @@ struct ConvertedPixels {
     return result;
   }
 };
-
-/// Calls `visit(value)` for this block's share of the pixels. The view may start at any pixel, so
-/// it is read in aligned octets, and what lies outside it is skipped.
-template <class T, template <class> class Pixels, class Visit>
-__device__ __forceinline__ void forOwnPixels(const Pixels<T>& pixels, int block, int blocks,
-                                             Visit visit) {
-  constexpr int kLoads = Pixels<T>::kLoadsInFlight;
-  const ImageView& gray = pixels.gray;
-  const int skipped = reinterpret_cast<std::uintptr_t>(gray.data) / sizeof(T) % kOctet;
-  const unsigned perRow = ceilDiv(gray.width + skipped, kOctet);
-  const unsigned octets = perRow * gray.height;
-  const unsigned step = blocks * blockDim.x;
-  for (unsigned first = block * blockDim.x + threadIdx.x; first < octets; first += kLoads * step) {
-    typename Pixels<T>::Loaded loaded[kLoads];
-    int2 places[kLoads];
-#pragma unroll
-    for (int load = 0; load < kLoads; ++load) {
-      const unsigned octet = min(first + load * step, octets - 1);
-      places[load] = make_int2(octet % perRow * kOctet, octet / perRow);
-      loaded[load] = pixels.load(places[load].x - skipped, places[load].y);
-    }
-#pragma unroll
-    for (int load = 0; load < kLoads; ++load) {
-      if (first + load * step >= octets) break;
-      const auto [x, y] = places[load];
-      const Octet<T> values = pixels.values(loaded[load], x, y);
-      const unsigned inside = insideBits(x, gray.width + skipped) & ~insideBits(x, skipped);
-#pragma unroll
-      for (int i = 0; i < kOctet; ++i) {
-        if ((inside >> i & 1) != 0) visit(values[i]);
-      }
-    }
-  }
-}
 
 __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, FiniteRange* range) {
   awaitEarlierKernels();

@@ -77,13 +77,20 @@ struct BlendCorners {
   int tiles, bins;
   float perColumn, perRow;
 
+  struct Place {
+    int corner;
+    float share;  ///< Of the tile after the corner.
+  };
+
+  /// On a tile's middle, either corner gives that tile alone.
+  LIMEN_HD static Place placeOf(float inTiles) {
+    return {bitCast<int>(inTiles + 0x1p23F) - bitCast<int>(0x1p23F),
+            inTiles - 0.5F - (nearestWhole(inTiles) - 1)};
+  }
+
   LIMEN_HD T operator()(T value, int x, int y) const {
-    const float across = static_cast<float>(x) * perColumn - 0.5F;
-    const float down = static_cast<float>(y) * perRow - 0.5F;
-    const int column = static_cast<int>(across) + (across < 0 ? 0 : 1);
-    const int row = static_cast<int>(down) + (down < 0 ? 0 : 1);
-    const float right = across - static_cast<float>(column - 1);
-    const float lower = down - static_cast<float>(row - 1);
+    const auto [column, right] = placeOf(static_cast<float>(x) * perColumn);
+    const auto [row, lower] = placeOf(static_cast<float>(y) * perRow);
     // The padding of a row lies past the last corner, and may hold anything.
     const Corner<T> four = corners[(row * (tiles + 1) + (column < tiles ? column : tiles)) * bins +
                                    (value & (bins - 1))];

@@ -77,6 +77,7 @@ struct SmallMedian {
     constexpr int kSide = 2 * Radius + 1;
     typename WindowRows<T, N, Radius>::Copies copies;
     const WindowRows<T, N, Radius> window(in, block, y, Radius, copies);
+    readAhead(window[2 * Radius]);
     blockAt<T, N>(out, block, y).fill([&](int x) {
       T values[kSide * kSide];
       LIMEN_FLAT

@@ -143,10 +143,7 @@ struct ChooseClasses {
   Classify<T>* rule;
   float* report;
 
-  static std::int64_t work() {
-    constexpr int kHelpersPerEnd = 32;
-    return std::int64_t{binCountOf(kPixelTypeOf<T>)} * kHelpersPerEnd;
-  }
+  static std::int64_t work() { return binCountOf(kPixelTypeOf<T>); }
 
   template <class Team>
   LIMEN_HD void operator()(Team& team) const {

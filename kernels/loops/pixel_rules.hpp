@@ -75,14 +75,20 @@ struct Select {
   LIMEN_HD T operator()(T value, std::uint8_t mask) const { return mask != 0 ? value : other; }
 };
 
-/// A value for each way that two masks can be set.
+/// A value for each way that two masks can be set. It takes four pixels at once.
 struct Combine {
-  std::uint8_t onlyFirst, onlySecond, both;
+  std::uint32_t onlyFirst, onlySecond, both;
 
-  LIMEN_HD std::uint8_t operator()(std::uint8_t first, std::uint8_t second) const {
-    const std::uint8_t withFirst = second != 0 ? both : onlyFirst;
-    const std::uint8_t without = second != 0 ? onlySecond : 0;
-    return first != 0 ? withFirst : without;
+  /// 255 in each byte that is not 0.
+  LIMEN_HD static std::uint32_t setBytes(std::uint32_t word) {
+    const std::uint32_t tops = (((word & 0x7F7F7F7FU) + 0x7F7F7F7FU) | word) & 0x80808080U;
+    return (tops << 1) - (tops >> 7);
+  }
+
+  LIMEN_HD std::uint32_t operator()(std::uint32_t first, std::uint32_t second) const {
+    const std::uint32_t a = setBytes(first);
+    const std::uint32_t b = setBytes(second);
+    return (a & b & both) | (a & ~b & onlyFirst) | (~a & b & onlySecond);
   }
 };
 

@@ -22,6 +22,14 @@ LIMEN_HD T reduceFour(Reduction reduction, T a, T b, T c, T d) {
   }
 }
 
+/// Makes a copy of a loop for each reduction, so that none chooses at each pixel.
+template <class Loop>
+LIMEN_HD void withConstant(Reduction reduction, Loop loop) {
+  reduction == Reduction::Mean      ? loop(Reduction::Mean)
+  : reduction == Reduction::Maximum ? loop(Reduction::Maximum)
+                                    : loop(Reduction::First);
+}
+
 /// Halves an image, `span` pixels of a row at a time.
 template <class T, int Channels>
 struct Halve {
@@ -42,13 +50,9 @@ struct Halve {
     };
     const int end = std::min((index + 1) * span, out.width);
     const int paired = std::min(end, in.width / 2);
-    // A loop for each reduction, so that each vectorises.
-    const auto pairs = [&](Reduction how) {
+    withConstant(reduction, [&](Reduction how) {
       for (int x = index * span; x < paired; ++x) pixel(x, Channels, how);
-    };
-    reduction == Reduction::Mean      ? pairs(Reduction::Mean)
-    : reduction == Reduction::Maximum ? pairs(Reduction::Maximum)
-                                      : pairs(Reduction::First);
+    });
     if (paired < end) pixel(paired, 0, reduction);
   }
 };
@@ -153,29 +157,37 @@ struct Compose {
     const auto pixel = [size](std::int64_t at) {
       return replicate(static_cast<int>(at >> Axis::kFractionBits), size);
     };
-    constexpr std::int64_t kOne = std::int64_t{1} << Axis::kFractionBits;
-    const std::int64_t middle = start + axis.step / 2;
-    if (axis.step <= kOne) return {pixel(middle), pixel(middle)};
-    return {pixel(start + kOne - 1), pixel(start + axis.step - 1)};
+    const std::int64_t first = axis.magnifies() ? axis.step / 2 : Axis::kOne - 1;
+    const std::int64_t last = axis.magnifies() ? first : axis.step - 1;
+    return {pixel(start + first), pixel(start + last)};
   }
 
   LIMEN_HD static void sample(const Layer& layer, int x, int y, int channel, int count,
                               float* values) {
     const Pair rows = covered(layer.y, y, layer.image.height);
+    // Separate passes, so that a CPU can use its vectors for all but the fetching.
+    int left[Span];
+    int right[Span];
+    for (int i = 0; i < count; ++i) {
+      const Pair columns = covered(layer.x, x + i, layer.image.width);
+      left[i] = columns.first * layer.image.channels;
+      right[i] = columns.last * layer.image.channels;
+    }
     const auto read = [&](auto pixel) {
       using T = decltype(pixel);
       const T* upper = layer.image.row<T>(rows.first) + channel;
       const T* lower = layer.image.row<T>(rows.last) + channel;
+      T pixels[Span];
+      withConstant(layer.x.magnifies() && layer.y.magnifies() ? Reduction::First : layer.reduction,
+                   [&](Reduction how) {
+                     for (int i = 0; i < count; ++i)
+                       pixels[i] = reduceFour(how, upper[left[i]], upper[right[i]], lower[left[i]],
+                                              lower[right[i]]);
+                   });
+      using Real = std::conditional_t<sizeof(T) == 8, double, float>;
       for (int i = 0; i < count; ++i) {
-        const Pair columns = covered(layer.x, x + i, layer.image.width);
-        const int left = columns.first * layer.image.channels;
-        const int right = columns.last * layer.image.channels;
-        const T value =
-            reduceFour(layer.reduction, upper[left], upper[right], lower[left], lower[right]);
-        using Real = std::conditional_t<sizeof(T) == 8, double, float>;
-        values[i] =
-            static_cast<float>(sizeof(T) >= 4 && layer.squared ? std::sqrt(static_cast<Real>(value))
-                                                               : static_cast<Real>(value));
+        const auto value = static_cast<Real>(pixels[i]);
+        values[i] = static_cast<float>(sizeof(T) >= 4 && layer.squared ? std::sqrt(value) : value);
       }
     };
     withStoredType(layer.image.type, read);

@@ -14,9 +14,12 @@ enum class Reduction : std::uint8_t { Mean, Maximum, First };
 /// Where screen pixels fall along one axis of an image, in units of 2^-32 pixels.
 struct Axis {
   static constexpr int kFractionBits = 32;
+  static constexpr std::int64_t kOne = std::int64_t{1} << kFractionBits;
 
   std::int64_t origin = 0;
   std::int64_t step = 0;  ///< Less than two pixels.
+
+  LIMEN_HD bool magnifies() const { return step <= kOne; }
 };
 
 /// An image, and how to turn its values into colours. None of this touches the data.

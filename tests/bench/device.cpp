@@ -37,7 +37,7 @@ std::vector<Image> Device::copiesOf(const Image& input) {
 
 double Device::milliseconds(const Recipe& recipe, std::span<const Image> copies) {
   const std::vector<Source> sources(copies.begin(), copies.end());
-  const std::vector<Port> wanted = recipe.portsNamed(recipe.results);
+  const std::vector<Port> wanted{recipe.firstResult()};
   return medianMilliseconds(
       [&](std::size_t i) { engine.run(recipe, sources[i % sources.size()], wanted); });
 }

@@ -151,9 +151,9 @@ class Npp : public Peer {
     if (task.call == "threshold") return otsu();
     // NPP has no more than the first step of these.
     if (task.call == "fill" || task.call == "small" || task.call == "border") return labels();
-    if (task.call == "median") return median(window, middle);
+    // At 4K, NPP's median of 15x15 faults, and its watershed takes seconds.
+    if (task.call == "median" && task.window < 15) return median(window, middle);
     if (task.call == "flatten") return topHat(window, middle);
-    if (task.call == "split") return watershed();
     if (task.call == "distance") return distance();
     const std::map<std::string, std::function<NppStatus(Npp8u*)>> calls{
         {"invert",
@@ -188,18 +188,13 @@ class Npp : public Peer {
   }
 
   Run median(NppiSize window, NppiPoint middle) {
-    // The scratch for a large window overflows NPP's 32 bits, unless the image goes in bands.
-    const int bands = window.width < 15 ? 1 : 4;
-    const NppiSize band{size_.width, size_.height / bands};
     Npp32u bytes = 0;
-    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(band, window, &bytes, NPP_BORDER_REPLICATE,
-                                                         context_));
+    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_, window, &bytes,
+                                                         NPP_BORDER_REPLICATE, context_));
     return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
-      for (int y = 0; y + band.height <= size_.height; y += band.height) {
-        check(nppiFilterMedianBorder_8u_C1R_Ctx(
-            in + y * pitch_, pitch_, size_, {0, y}, result_.get() + y * pitch_, pitch_, band,
-            window, middle, scratch.get(), NPP_BORDER_REPLICATE, context_));
-      }
+      check(nppiFilterMedianBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, result_.get(), pitch_,
+                                              size_, window, middle, scratch.get(),
+                                              NPP_BORDER_REPLICATE, context_));
     };
   }
 
@@ -212,22 +207,6 @@ class Npp : public Peer {
                                            context_));
       check(nppiSub_8u_C1RSfs_Ctx(result_.get(), pitch_, in, pitch_, gray_.get(), pitch_, size_, 0,
                                   context_));
-    };
-  }
-
-  Run watershed() {
-    std::size_t distanceBytes = 0;
-    std::size_t bytes = 0;
-    check(nppiDistanceTransformPBAGetBufferSize(size_, &distanceBytes));
-    check(nppiSegmentWatershedGetBufferSize_16u_C1R(size_, &bytes));
-    return [this, scratch = onDevice<Npp8u>(std::max(distanceBytes, bytes)),
-            heights = onDevice<Npp16u>(std::size_t{1} * pitch_ * size_.height)](Npp8u* mask) {
-      check(nppiDistanceTransformPBA_8u16u_C1R_Ctx(mask, pitch_, 0, 0, nullptr, 0, nullptr, 0,
-                                                   nullptr, 0, heights.get(), 2 * pitch_, size_,
-                                                   scratch.get(), context_));
-      check(nppiSegmentWatershed_16u_C1IR_Ctx(heights.get(), 2 * pitch_, nullptr, 0, nppiNormInf,
-                                              NPP_WATERSHED_SEGMENT_BOUNDARIES_BLACK, size_,
-                                              scratch.get(), context_));
     };
   }
 

@@ -19,6 +19,7 @@ void maskRow(const T* values, float level, Foreground foreground, int width, std
     const auto aboveCut = splat<T>(bright ? 255 : 0);
     const auto upToCut = splat<T>(bright ? 0 : 255);
     for (int x = 0; x < width; x += kLanes<T>) {
+      readAhead(values + x);
       store(hn::IfThenElse(load(values + x) > cut, aboveCut, upToCut), out + x);
     }
   }
