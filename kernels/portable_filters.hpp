@@ -47,7 +47,7 @@ class PortableFilters final : public Filters, PortableTools<Context> {
 
   Image combine(const Image& first, const Image& second, Logic logic) override {
     using Word = std::uint32_t;
-    const auto all = [](bool set) { return set ? ~Word{} : 0; };
+    const auto all = [](bool set) { return set ? 0x80808080U : 0; };
     const loops::Combine rule{all(logic != Logic::And),
                               all(logic == Logic::Or || logic == Logic::Xor),
                               all(logic == Logic::And || logic == Logic::Or)};

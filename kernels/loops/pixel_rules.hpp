@@ -16,6 +16,7 @@ struct Crop {
   LIMEN_HD void operator()(int block, int y) const {
     const T* row = in.row<T>(replicate(corner.y + y, in.height));
     const int left = corner.x + block * N;
+    readAhead(row + left);
     Block<T, N>& to = blockAt<T, N>(out, block, y);
     left >= 0 && left + N <= in.width
         ? to.fill([&, from = row + left](int i) { return from[i]; })
@@ -75,20 +76,24 @@ struct Select {
   LIMEN_HD T operator()(T value, std::uint8_t mask) const { return mask != 0 ? value : other; }
 };
 
-/// A value for each way that two masks can be set. It takes four pixels at once.
+/// A value for each way that two masks can be set. It takes four pixels at once, so each value
+/// is in the top bits of four bytes.
 struct Combine {
   std::uint32_t onlyFirst, onlySecond, both;
 
-  /// 255 in each byte that is not 0.
-  LIMEN_HD static std::uint32_t setBytes(std::uint32_t word) {
-    const std::uint32_t tops = (((word & 0x7F7F7F7FU) + 0x7F7F7F7FU) | word) & 0x80808080U;
-    return (tops << 1) - (tops >> 7);
+  /// Sets the top bit of each byte that is not 0.
+  LIMEN_HD static std::uint32_t topped(std::uint32_t word) {
+    return ((word & 0x7F7F7F7FU) + 0x7F7F7F7FU) | word;
   }
 
   LIMEN_HD std::uint32_t operator()(std::uint32_t first, std::uint32_t second) const {
-    const std::uint32_t a = setBytes(first);
-    const std::uint32_t b = setBytes(second);
-    return (a & b & both) | (a & ~b & onlyFirst) | (~a & b & onlySecond);
+    const auto choose = [](std::uint32_t by, std::uint32_t set, std::uint32_t clear) {
+      return (by & set) | (~by & clear);
+    };
+    const std::uint32_t other = topped(second);
+    const std::uint32_t tops =
+        choose(topped(first), choose(other, both, onlyFirst), other & onlySecond);
+    return (tops << 1) - (tops >> 7);
   }
 };
 

@@ -97,7 +97,8 @@ struct Compose {
     const float gain = base.high > base.low ? 255 / (base.high - base.low) : kInfinity;
     const auto levelOf = [low = base.low, gain](float value) {
       const float level = (value - low) * gain + 0.5F;
-      return static_cast<Colour>(static_cast<int>(level > 0 ? std::min(level, 255.0F) : 0));
+      const float positive = level > 0 ? level : 0;
+      return static_cast<Colour>(static_cast<int>(positive < 255 ? positive : 255));
     };
     float values[Span];
     for (int channel = 0; channel < base.image.channels; ++channel) {
@@ -110,9 +111,14 @@ struct Compose {
         paint(colours, count,
               [&](int i) { return colourOfLabel(static_cast<std::uint32_t>(values[i])); });
       } else {
-        paint(colours, count, [&, map = base.map](int i) {
-          return std::isnan(values[i]) ? kMissing : colourOf(map, levelOf(values[i]));
-        });
+        // Gray has a loop of its own, which a CPU runs as vectors.
+        const auto paintBy = [&](ColourMap map) {
+          paint(colours, count, [&](int i) {
+            const Colour colour = colourOf(map, levelOf(values[i]));
+            return std::isnan(values[i]) ? kMissing : colour;
+          });
+        };
+        base.map == ColourMap::Gray ? paintBy(ColourMap::Gray) : paintBy(base.map);
       }
     }
   }

@@ -81,7 +81,7 @@ void timeVideo(const Picture& photo) {
   fmt::print(
       "\n| Noise | Mbit/s | Decoding alone | Limen alone | Together, decoded | Together, shown "
       "|\n|--:|--:|--:|--:|--:|--:|\n");
-  for (const double noise : {0, 3, 6}) timePan(photo, noise);
+  for (const double noise : {0, 6, 7}) timePan(photo, noise);
 }
 
 }  // namespace limen::bench

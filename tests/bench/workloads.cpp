@@ -122,6 +122,7 @@ std::vector<Workload> workloads() {
       {"Edge chain, aperture 5", k4k, {.aperture = 5, .low = 700, .high = 1400}},
       {"Edge chain, aperture 7", k4k, {.aperture = 7, .low = 10000, .high = 20000}},
       {.name = "Edge chain, automatic thresholds", .size = k4k, .automatic = true},
+      {.name = "Edge chain, automatic thresholds", .size = {1920, 1080}, .automatic = true},
       {"Edge chain, dense texture", k4k, {}, Content::Texture},
       {"Edge chain, noise", k4k, {}, Content::Noise},
       {"Edge chain, spiral", k4k, {}, Content::Spiral},

@@ -138,6 +138,7 @@ int ridgeBinsRow(const Magnitude* ridges, int width, bool squared, double scale,
     const int end = std::min(first + kChunk, width);
     int count = 0;
     for (int x = first; x < end; x += kLanes<Magnitude>) {
+      readAhead(ridges + x);
       const auto stored = load(ridges + x);
       const auto isRidge =
           hn::And(stored > hn::Zero(d), hn::FirstN(d, std::min(end - x, kLanes<Magnitude>)));
