@@ -2,37 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numeric>
 
 #include "kernels/backend.hpp"
+#include "kernels/loops/pixel_rules.hpp"
 #include "kernels/view/loops.hpp"
 
 namespace limen {
-
-/// Bodies of the parallel loops that both back ends run.
-namespace loops {
-
-struct Direction {
-  ImageView gx, gy, out;
-
-  LIMEN_HD void operator()(int x, int y) const {
-    out.row<float>(y)[x] =
-        directionDegrees(static_cast<float>(gx.at(x, y)), static_cast<float>(gy.at(x, y)));
-  }
-};
-
-struct ToFloat {
-  ImageView in, out;
-  bool takeRoot;
-
-  LIMEN_HD void operator()(int x, int y) const {
-    const double value = in.at(x, y);
-    out.row<float>(y)[x] = static_cast<float>(takeRoot ? std::sqrt(value) : value);
-  }
-};
-
-}  // namespace loops
 
 /// The part of a back end that needs only a parallel loop, and so is written once.
 ///
@@ -42,15 +18,11 @@ template <class Loop>
 class PortableBackend : public Backend {
  public:
   Image direction(const Gradient& gradient) final {
-    Image result = allocate(gradient.gx.size(), PixelType::F32);
-    loop_.forEach(result.size(), loops::Direction{gradient.gx, gradient.gy, result});
-    return result;
+    return mapToFloat(loops::Direction{}, gradient.gx, gradient.gy);
   }
 
   Image toFloat(const Image& image, bool takeRoot) final {
-    Image result = allocate(image.size(), PixelType::F32);
-    loop_.forEach(result.size(), loops::ToFloat{image, result, takeRoot});
-    return result;
+    return mapToFloat(loops::ToFloat{takeRoot}, image, image);
   }
 
   Image halve(const Image& image, Reduction reduction) final {
@@ -106,6 +78,17 @@ class PortableBackend : public Backend {
   const Loop& loop() const { return loop_; }
 
  private:
+  template <class Rule>
+  Image mapToFloat(Rule rule, const Image& a, const Image& b) {
+    constexpr int kN = std::min(Loop::kSpan, kBlockPixels);
+    Image out = allocate(a.size(), PixelType::F32);
+    withStoredType(a.type, [&]<class T>(T) {
+      loop_.forEach(loops::blocksOf<kN>(a.size()),
+                    loops::MapPixels<float, T, T, kN, Rule>{a, b, out, rule});
+    });
+    return out;
+  }
+
   Loop loop_;
 };
 

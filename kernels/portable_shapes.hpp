@@ -31,11 +31,10 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
     context.forEach(loops::blocksOf<kN>({mask.width, 2}), loops::EnterChunks<kN>{columns});
     context.forEach(loops::blocksOf<kN>(chunks), loops::CrossChunks<kN>{columns});
 
-    const Size blocks{ceilDiv(mask.width, loops::kSearchBlock), mask.height};
-    const Image least = backend.allocate(blocks, PixelType::U16);
+    const Image least = leastGaps(gaps);
+    const Image leastOfGroups = leastGaps(least);
     Image out = backend.allocate(mask.size(), PixelType::F32);
-    context.forEach(blocks, loops::LeastGaps{gaps, least});
-    context.forEach(blocks, loops::SearchRows{gaps, least, out});
+    context.forEach(least.size(), loops::SearchRows{gaps, least, leastOfGroups, out});
     return out;
   }
 
@@ -92,7 +91,15 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
   }
 
   Image compare(const Image& mask, const Image& reference) override {
-    return this->template map<Byte, Byte>(loops::Combine{kExtra, kMissed, kBoth}, mask, reference);
+    return this->template map<Byte, Byte>(loops::Agree{}, mask, reference);
+  }
+
+ private:
+  Image leastGaps(const Image& gaps) {
+    Image least =
+        backend.allocate({ceilDiv(gaps.width, loops::kSearchBlock), gaps.height}, PixelType::U16);
+    context.forEach(least.size(), loops::LeastGaps{gaps, least});
+    return least;
   }
 };
 

@@ -1,5 +1,6 @@
 #include "core/objects/object_table.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -33,6 +34,20 @@ const std::vector<Column>& columns() {
     return all;
   }();
   return kColumns;
+}
+
+void appendCoordinates(Point corner, std::string& text) {
+  fmt::format_to(std::back_inserter(text), FMT_COMPILE("[{},{}]"), corner.x, corner.y);
+}
+
+/// Of a ring, which ends where it starts, or of a list of rings or of polygons.
+template <class Part>
+void appendCoordinates(const std::vector<Part>& parts, std::string& text) {
+  for (std::size_t i = 0; i < parts.size() + (std::is_same_v<Part, Point> ? 1 : 0); ++i) {
+    text += i == 0 ? '[' : ',';
+    appendCoordinates(parts[i % parts.size()], text);
+  }
+  text += ']';
 }
 
 }  // namespace
@@ -102,29 +117,20 @@ std::string ObjectTable::svg(Size image) const {
 }
 
 std::string ObjectTable::geoJson() const {
-  using Tree = nlohmann::ordered_json;
   std::string text = R"({"type": "FeatureCollection", "features": [)";
   for (std::size_t i = 0; i < size(); ++i) {
-    Tree polygons = Tree::array();
-    for (const Polygon& polygon : outlineOf(runs[i])) {
-      Tree& rings = polygons.emplace_back();
-      for (const Ring& ring : polygon) {
-        Tree& corners = rings.emplace_back();
-        for (std::size_t at = 0; at <= ring.size(); ++at)
-          corners.push_back({ring[at % ring.size()].x, ring[at % ring.size()].y});
-      }
-    }
-    Tree properties{{"label", i + 1}};
+    nlohmann::ordered_json properties{{"label", i + 1}};
     for (const Column& column : columns()) {
       const double value = valueOf(i, *column.measurement, column.physical);
       if (std::isfinite(value)) properties[column.name] = value;
     }
+    const std::vector<Polygon> polygons = outlineOf(runs[i]);
     const bool single = polygons.size() == 1;
-    const Tree geometry{{"type", single ? "Polygon" : "MultiPolygon"},
-                        {"coordinates", single ? polygons[0] : polygons}};
-    text.append(i == 0 ? "\n" : ",\n")
-        .append(
-            Tree{{"type", "Feature"}, {"geometry", geometry}, {"properties", properties}}.dump());
+    text += i == 0 ? "\n" : ",\n";
+    text += fmt::format(R"({{"type":"Feature","geometry":{{"type":"{}","coordinates":)",
+                        single ? "Polygon" : "MultiPolygon");
+    single ? appendCoordinates(polygons[0], text) : appendCoordinates(polygons, text);
+    text += fmt::format(R"(}},"properties":{}}})", properties.dump());
   }
   return text + "\n]}\n";
 }

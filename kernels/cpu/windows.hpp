@@ -52,13 +52,13 @@ class SlidingWindow {
   const Sum* totalsOf(int plane) const {
     const Sum* columns = rows_[plane];
     Sum* totals = rows_[2 + plane] + roundUp(radius_ + 1, kBlockPixels);
-    const auto repeat = [count = radius_ + 1](Sum* to, Sum start, Sum column) {
+    const auto repeat = [](Sum* to, int count, Sum start, Sum column) {
       for (int i = 0; i < count; ++i) to[i] = start + i * column;
     };
     const int last = image_.width - 1;
-    repeat(totals - radius_ - 1, 0, columns[0]);
+    repeat(totals - radius_ - 1, radius_ + 1, 0, columns[0]);
     std::get<TotalsRow<Sum>>(simdRows().totals)(columns, image_.width, totals[-1], totals);
-    repeat(totals + last, totals[last], columns[last]);
+    repeat(totals + last, image_.paddedWidth() + radius_ - last, totals[last], columns[last]);
     return totals - radius_ - 1;
   }
 

@@ -94,6 +94,7 @@ struct CrossChunks : ColumnGaps<N> {
 
 constexpr int kSearchBlock = 16;
 
+/// The least of each block. Of its own result, it gives the least of each group of blocks.
 struct LeastGaps {
   ImageView gaps, least;
 
@@ -101,7 +102,10 @@ struct LeastGaps {
     Loaded<std::uint16_t, kSearchBlock> own = blockAt<std::uint16_t, kSearchBlock>(gaps, block, y);
     std::uint16_t gap = kMaxDistance;
     LIMEN_LANES
-    for (int i = 0; i < kSearchBlock; ++i) gap = own[i] < gap ? own[i] : gap;
+    for (int i = 0; i < kSearchBlock; ++i) {
+      const std::uint16_t each = own[i] | (block * kSearchBlock + i < gaps.width ? 0 : UINT16_MAX);
+      gap = each < gap ? each : gap;
+    }
     least.row<std::uint16_t>(y)[block] = gap;
   }
 };
@@ -111,7 +115,7 @@ struct SearchRows {
   static constexpr int kN = kSearchBlock;
   using Squares = Block<std::int32_t, kN>;
 
-  ImageView gaps, least, out;
+  ImageView gaps, least, leastOfGroups, out;
 
   LIMEN_HD void operator()(int block, int y) const {
     Loaded<std::uint16_t, kN> own = blockAt<std::uint16_t, kN>(gaps, block, y);
@@ -125,14 +129,16 @@ struct SearchRows {
         search(best, (block - other) * kN, blockAt<std::uint16_t, kN>(gaps, other, y));
         bound = greatestOf(best);
       };
-      consider(likeliest(block, leastOf));
+      // Starting at the likeliest spares a slow descent through ever better blocks.
+      int likeliest = block;
+      int nearest = square(leastOf[block]);
+      forBlocksWithin(nearest, block, y, [&](int other, int atLeast) {
+        likeliest = other;
+        nearest = atLeast;
+      });
+      consider(likeliest);
       consider(block);
-      for (int step = 1; step < least.width && square(step * kN - kN + 1) < bound; ++step) {
-        const int room = bound - square(step * kN - kN + 1);
-        if (block >= step && square(leastOf[block - step]) < room) consider(block - step);
-        if (block + step < least.width && square(leastOf[block + step]) < room)
-          consider(block + step);
-      }
+      forBlocksWithin(bound, block, y, [&](int other, int /*atLeast*/) { consider(other); });
     }
     blockAt<float, kN>(out, block, y).fill([&](int i) {
       return std::sqrt(static_cast<float>(best[i]));
@@ -149,18 +155,23 @@ struct SearchRows {
     return greatest;
   }
 
-  /// Starting there spares a slow descent through ever better blocks.
-  LIMEN_HD int likeliest(int block, const std::uint16_t* leastOf) const {
-    int chosen = block;
-    int nearest = square(leastOf[block]);
-    for (int step = 1; step < least.width && square(step * kN) < nearest; ++step) {
-      for (int other = block - step; other <= block + step; other += 2 * step) {
-        const int distance = square(step * kN) + square(leastOf[replicate(other, least.width)]);
-        chosen = distance < nearest ? replicate(other, least.width) : chosen;
-        nearest = distance < nearest ? distance : nearest;
+  /// Visits the other blocks that may hold a square below `bound`, which a visit may lower.
+  template <class Visit>
+  LIMEN_HD void forBlocksWithin(const int& bound, int block, int y, Visit visit) const {
+    const std::uint16_t* leastOf = least.row<std::uint16_t>(y);
+    const std::uint16_t* ofGroups = leastOfGroups.row<std::uint16_t>(y);
+    for (int way = -1; way <= 1; way += 2) {
+      for (int other = block + way; other >= 0 && other < least.width; other += way) {
+        const int apart = std::min(way * (other - block) * kN - kN + 1, +kMaxDistance);
+        const int room = bound - square(apart);
+        if (room <= 0) break;
+        if (square(leastOf[other]) < room) {
+          visit(other, square(apart) + square(leastOf[other]));
+        } else if (square(ofGroups[other / kN]) >= room) {
+          other = other / kN * kN + (way > 0 ? kN - 1 : 0);
+        }
       }
     }
-    return chosen;
   }
 
   /// `offset` is from the other block to this one.

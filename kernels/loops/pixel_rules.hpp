@@ -2,6 +2,7 @@
 
 #include "kernels/filters.hpp"
 #include "kernels/loops/blocks.hpp"
+#include "kernels/rules/gradient.hpp"
 #include "kernels/shapes.hpp"
 
 // Rules for MapPixels, and other loops that look at one pixel at a time.
@@ -60,6 +61,21 @@ struct AddNoise {
   }
 };
 
+struct ToFloat {
+  bool takeRoot;
+
+  LIMEN_HD float operator()(double value) const {
+    return static_cast<float>(takeRoot ? std::sqrt(value) : value);
+  }
+};
+
+struct Direction {
+  template <class T>
+  LIMEN_HD float operator()(T gx, T gy) const {
+    return directionDegrees(static_cast<float>(gx), static_cast<float>(gy));
+  }
+};
+
 struct Quantise {
   double low, perUnit;
   float steps;
@@ -94,6 +110,14 @@ struct Combine {
     const std::uint32_t tops =
         choose(topped(first), choose(other, both, onlyFirst), other & onlySecond);
     return (tops << 1) - (tops >> 7);
+  }
+};
+
+struct Agree {
+  LIMEN_HD std::uint8_t operator()(std::uint8_t mask, std::uint8_t reference) const {
+    const std::uint8_t marked = reference != 0 ? kBoth : kExtra;
+    const std::uint8_t unmarked = reference != 0 ? kMissed : kNeither;
+    return mask != 0 ? marked : unmarked;
   }
 };
 

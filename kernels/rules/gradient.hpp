@@ -103,21 +103,21 @@ LIMEN_HD Magnitude magnitude(G gx, G gy, bool squared) {
 /// atan2(gy, gx) in degrees, clockwise on screen from the right, in (-180, 180].
 /// Written out because no two maths libraries agree on the last bit.
 LIMEN_HD float directionDegrees(float gx, float gy) {
-  if (!std::isfinite(gx) || !std::isfinite(gy)) return kNaN;
   const float x = std::abs(gx);
   const float y = std::abs(gy);
-  if (x == 0 && y == 0) return 0;
-  const float slope = x < y ? x / y : y / x;
+  const float slope = (x < y ? x : y) / (x < y ? y : x);
   const bool nearDiagonal = slope > 0.41421356F;
   const float t = nearDiagonal ? (slope - 1) / (slope + 1) : slope;
   float series = 0;
-  LIMEN_UNROLL
+  LIMEN_FLAT
   for (int power = 15; power > 0; power -= 2)
     series = 1.0F / static_cast<float>(power) - t * t * series;
   float degrees = t * series * 57.29577951F + (nearDiagonal ? 45.0F : 0.0F);
-  if (x < y) degrees = 90 - degrees;
-  if (gx < 0) degrees = 180 - degrees;
-  return gy < 0 && degrees < 180 ? -degrees : degrees;
+  degrees = x < y ? 90 - degrees : degrees;
+  degrees = gx < 0 ? 180 - degrees : degrees;
+  degrees = gy < 0 && degrees < 180 ? -degrees : degrees;
+  degrees = x + y == 0 ? 0 : degrees;
+  return x < kInfinity && y < kInfinity ? degrees : kNaN;
 }
 
 }  // namespace limen

@@ -200,15 +200,27 @@ struct Compose {
   }
 };
 
-LIMEN_HD double valueAt(const Reading& reading, int x, int y, int channel) {
+/// Reads `count` pixels of a row from x on.
+LIMEN_HD void readValues(const Reading& reading, int x, int y, int channel, int count,
+                         double* values) {
+  const ImageView& image = reading.image;
   x -= reading.origin.x;
   y -= reading.origin.y;
-  if (x < 0 || y < 0 || x / reading.cell >= reading.image.width ||
-      y / reading.cell >= reading.image.height)
-    return kNaN;
-  const double stored = reading.image.at(x / reading.cell, y / reading.cell,
-                                         std::min(channel, reading.image.channels - 1));
-  return reading.squared ? std::sqrt(stored) : stored;
+  for (int i = 0; i < count; ++i) values[i] = kNaN;
+  if (y < 0 || y / reading.cell >= image.height) return;
+  const int first = std::max(-x, 0);
+  const int end = std::min(image.width * reading.cell - x, count);
+  withStoredType(image.type, [&](auto pixel) {
+    const auto* row =
+        image.row<decltype(pixel)>(y / reading.cell) + std::min(channel, image.channels - 1);
+    if (reading.cell == 1) {
+      for (int i = first; i < end; ++i) values[i] = row[std::ptrdiff_t{x + i} * image.channels];
+    } else {
+      for (int i = first; i < end; ++i) values[i] = row[(x + i) / reading.cell * image.channels];
+    }
+  });
+  if (!reading.squared) return;
+  for (int i = first; i < end; ++i) values[i] = std::sqrt(values[i]);
 }
 
 struct Sample {
@@ -221,8 +233,8 @@ struct Sample {
     const int y = static_cast<int>(grid.origin.y + column * grid.across.y + row * grid.down.y);
     const int channels = reading.image.channels;
     for (int channel = 0; channel < channels; ++channel) {
-      out[(std::int64_t{row} * grid.size.width + column) * channels + channel] =
-          valueAt(reading, x, y, channel);
+      readValues(reading, x, y, channel, 1,
+                 out + (std::int64_t{row} * grid.size.width + column) * channels + channel);
     }
   }
 };
@@ -235,17 +247,23 @@ struct Differ {
   std::uint8_t* counts;
 
   LIMEN_HD void operator()(int index, int y) const {
-    int count = 0;
-    for (int x = index * kSpan; x < std::min((index + 1) * kSpan, out.width); ++x) {
-      double size = 0;
-      for (int channel = 0; channel < std::max(a.image.channels, b.image.channels); ++channel) {
-        const double first = valueAt(a, x, y, channel);
-        const double second = valueAt(b, x, y, channel);
-        if (std::isnan(first) != std::isnan(second)) size = HUGE_VAL;
-        if (std::abs(first - second) > size) size = std::abs(first - second);
+    const int x = index * kSpan;
+    double sizes[kSpan]{};
+    for (int channel = 0; channel < std::max(a.image.channels, b.image.channels); ++channel) {
+      double first[kSpan];
+      double second[kSpan];
+      readValues(a, x, y, channel, kSpan, first);
+      readValues(b, x, y, channel, kSpan, second);
+      for (int i = 0; i < kSpan; ++i) {
+        const double apart = std::abs(first[i] - second[i]);
+        const double size = std::isnan(first[i]) != std::isnan(second[i]) ? HUGE_VAL : apart;
+        sizes[i] = size > sizes[i] ? size : sizes[i];
       }
-      out.row<float>(y)[x] = static_cast<float>(size);
-      count += size > 0 ? 1 : 0;
+    }
+    int count = 0;
+    for (int i = 0; i < std::min(+kSpan, out.width - x); ++i) {
+      out.row<float>(y)[x + i] = static_cast<float>(sizes[i]);
+      count += sizes[i] > 0 ? 1 : 0;
     }
     counts[std::int64_t{y} * ceilDiv(out.width, kSpan) + index] = static_cast<std::uint8_t>(count);
   }

@@ -12,6 +12,7 @@
 
 #include "app/exit_status.hpp"
 #include "core/files/write_image.hpp"
+#include "tests/bench/corner_bench.hpp"
 #include "tests/bench/timing.hpp"
 #include "tests/bench/video_bench.hpp"
 #include "tests/bench/workloads.hpp"
@@ -156,6 +157,7 @@ int runStudioBench(int argc, char** argv) {
     timeWindow(false, photo);
   }
   if (wanted("video")) timeVideo(photo);
+  if (wanted("corners")) timeCorners(photo);
   if (wanted("memory")) measureMemory(photo);
   return kAllDone;
 }

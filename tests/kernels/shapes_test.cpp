@@ -22,6 +22,21 @@ class ShapesTest : public QObject {
     }
   }
 
+  void distanceReachesAcrossWideImages_data() { addBackendRows(); }
+  void distanceReachesAcrossWideImages() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      Dice dice(seed);
+      cv::Mat mask(dice.between(1, 300), dice.between(250, 2000), CV_8U, 255);
+      for (int clear = dice.between(1, 8); clear > 0; --clear)
+        mask.at<std::uint8_t>(dice.between(0, mask.rows - 1), dice.between(0, mask.cols - 1)) = 0;
+      cv::Mat expected;
+      cv::distanceTransform(mask, expected, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+      VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), imageOf(expected)),
+                  fmt::format("seed {}", seed));
+    }
+  }
+
   void fillSmallAndBorderEqualOpenCvsFloods_data() { addBackendRows(); }
   void fillSmallAndBorderEqualOpenCvsFloods() {
     ENGINE_OF_ROW();

@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <malloc.h>
 #include <sys/resource.h>
 
@@ -38,8 +39,8 @@ class HardUseTest : public QObject {
       }
       megabytes.push_back(heapMegabytes());
     }
-    qInfo("The heap held %.1f MiB after the first window, and %.1f after the last.",
-          megabytes.front(), megabytes.back());
+    qInfo("MiB on the heap after each window: %s",
+          fmt::format("{:.0f}", fmt::join(megabytes, " ")).c_str());
     QVERIFY(megabytes.back() < megabytes.front() + 32);
   }
 
