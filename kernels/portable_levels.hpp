@@ -36,11 +36,15 @@ class PortableLevels final : public Levels, PortableTools<Context> {
     const auto tables = backend.template take<loops::PartitionTables>();
     const auto levels = backend.template newReport<std::array<float, kMaxClasses - 1>>();
     return withPixelType(gray.type, [&]<class T>(T) {
-      const auto rule = backend.template take<loops::Classify<T>>();
+      const auto rule = backend.template take<loops::Classes<T>>();
       inTeam(
           loops::ChooseClasses<T>{classes, counts.get(), tables.get(), rule.get(), levels->data()});
-      return Classified{
-          this->template map<std::uint8_t, T>(loops::ChosenClasses<T>{rule.get()}, gray), levels};
+      const auto mapBy = [&](auto chosen) {
+        return this->template map<std::uint8_t, T>(chosen, gray);
+      };
+      return Classified{classes <= 3 ? mapBy(loops::ChosenClasses<T, 2>{rule.get()})
+                                     : mapBy(loops::ChosenClasses<T, kMaxClasses - 1>{rule.get()}),
+                        levels};
     });
   }
 

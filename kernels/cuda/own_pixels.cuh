@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/bit_plane.cuh"
 #include "kernels/cuda/octets.cuh"
+#include "kernels/loops/blocks.hpp"
 
 // How blocks share out the pixels of an image that they count.
 
@@ -10,13 +11,15 @@ namespace limen::cuda {
 /// The pixels of a gray image.
 template <class T>
 struct StoredPixels {
-  using Loaded = Octet<T>;
+  using Loaded = loops::Block<T, kOctet>;
   static constexpr int kLoadsInFlight = sizeof(T) == 1 ? 8 : 4;
 
   ImageView gray;
 
-  __device__ Loaded load(int x, int y) const { return octetAt<T>(gray, x, y); }
-  __device__ Octet<T> values(const Loaded& loaded, int /*x*/, int /*y*/) const { return loaded; }
+  __device__ Loaded load(int x, int y) const {
+    return *reinterpret_cast<const Loaded*>(gray.row<T>(y) + x);
+  }
+  __device__ Loaded values(const Loaded& loaded, int /*x*/, int /*y*/) const { return loaded; }
 };
 
 /// Calls `visit(value)` for this block's share of the pixels. The view may start at any pixel, so
@@ -47,7 +50,7 @@ __device__ __forceinline__ void forOwnPixels(const Pixels<T>& pixels, int block,
     for (int load = 0; load < kLoads; ++load) {
       if (first + load * step >= octets) break;
       const auto [x, y] = places[load];
-      const Octet<T> values = pixels.values(loaded[load], x, y);
+      const auto values = pixels.values(loaded[load], x, y);
       if (x >= skipped && x + kOctet <= gray.width + skipped) {
 #pragma unroll
         for (int i = 0; i < kOctet; ++i) visit(values[i]);

@@ -28,22 +28,18 @@ __device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt
   return sum;
 }
 
-/// Neighbouring lanes of a warp: a power of two of them.
+/// Neighbouring lanes of a warp.
+template <int Width>
 struct Lanes {
-  int width;
-
-  __device__ int rank() const { return threadIdx.x & (width - 1); }
-  __device__ bool leads() const { return rank() == 0; }
+  __device__ static bool leads() { return threadIdx.x % Width == 0; }
 
   /// Only the leader gets the result.
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) const {
-    const unsigned members = kAllLanes >> (kWarp - width) << (threadIdx.x % kWarp - rank());
-    auto sum = sumOfShare(rank(), count, width, valueAt);
-    for (int gap = width / 2; gap > 0; gap /= 2)
-      sum = sum +
-            cub::ShuffleDown<kWarp>(sum, gap, threadIdx.x % kWarp - rank() + width - 1, members);
-    return sum;
+    using Reduce = cub::WarpReduce<decltype(valueAt(0)), Width>;
+    __shared__ typename Reduce::TempStorage storage[kTeamThreads / Width];
+    return Reduce(storage[threadIdx.x / Width])
+        .Reduce(sumOfShare(threadIdx.x % Width, count, Width, valueAt), Plus{});
   }
 };
 
@@ -73,12 +69,10 @@ class Team {
     if (blocks_ > 1 && count <= blocks_) {
       Team block;
       if (block_ < count) body(block, block_);
+    } else if (blocks_ > 1 || count * kWarp <= kTeamThreads) {
+      inGroupsOf<kWarp>(count, body);
     } else {
-      // In a grid, one loop may be too long for less than a warp.
-      Lanes lanes{kWarp};
-      while (blocks_ == 1 && lanes.width > 1 && lanes.width * count > size()) lanes.width /= 2;
-      const int first = threadIdx.x / lanes.width * blocks_ + block_;
-      for (int i = first; i < count; i += size() / lanes.width) body(lanes, i);
+      inGroupsOf<kWarp / 4>(count, body);
     }
     meet();
   }
@@ -113,6 +107,13 @@ class Team {
   __device__ int size() const { return blocks_ * kTeamThreads; }
   __device__ void meet() const {
     blocks_ == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
+  }
+
+  template <int Width, class Body>
+  __device__ void inGroupsOf(int count, Body body) const {
+    const Lanes<Width> lanes;
+    for (int i = threadIdx.x / Width * blocks_ + block_; i < count; i += size() / Width)
+      body(lanes, i);
   }
 
   template <class T>

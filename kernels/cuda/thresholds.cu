@@ -61,7 +61,8 @@ __global__ void __launch_bounds__(kCountThreads)
   const Binning binning(gray.type, out->range);
   forOwnPixels(pixels, blockIdx.x / groups, gridDim.x / groups, [&](T value) {
     const unsigned bin = binning.binOf(value) - firstBin;
-    if (bin < bins) atomicAdd(counts + bin, 1);
+    // What is another group's goes to a spare counter, which is quicker than a branch.
+    atomicAdd(counts + (sizeof(T) == 1 ? binning.binOf(value) : min(bin, bins)), 1);
   });
   __syncthreads();
   for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) {
@@ -72,20 +73,22 @@ __global__ void __launch_bounds__(kCountThreads)
 template <class T, template <class> class Pixels>
 void count(const Stream& stream, Pixels<T> pixels, LevelCounts* counts) {
   constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
+  constexpr int kSpareBytes = sizeof(std::uint32_t);
   static const int kGroups = [] {
     const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     int groups = 1;
-    while (kAllBytes / groups > available) groups *= 2;
+    while (kAllBytes / groups + kSpareBytes > available) groups *= 2;
     check(cudaFuncSetAttribute(countBins<T, Pixels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               kAllBytes / groups),
+                               kAllBytes / groups + kSpareBytes),
           "reserve shared memory");
     return groups;
   }();
   if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;
   const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
-  stream.launch(countBins<T, Pixels>,
-                {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups)}, pixels,
-                kGroups, counts);
+  stream.launch(
+      countBins<T, Pixels>,
+      {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups + kSpareBytes)}, pixels,
+      kGroups, counts);
 }
 
 template <class T>

@@ -162,12 +162,25 @@ struct RowTotals {
       before[i][threadIdx.x] = std::exchange(total, total + columns[i]);
   }
 
-  /// Around the thread's column i.
-  __device__ __forceinline__ Sum window(int i, int radius) const {
-    const auto at = [&](int column) {
-      return before[column & (kOctet - 1)][threadIdx.x + (column >> 3)];
-    };
-    return at(i + radius + 1) - at(i - radius);
+  /// Where, from a thread's own, the totals lie that bound the windows around its columns.
+  struct Bounds {
+    int left[kOctet], right[kOctet];
+
+    explicit Bounds(int radius) {
+      const auto at = [](int column) -> int {
+        return ((column & (kOctet - 1)) * (MostThreads + 1) + (column >> 3)) * sizeof(Sum);
+      };
+      for (int i = 0; i < kOctet; ++i) {
+        left[i] = at(i - radius);
+        right[i] = at(i + radius + 1);
+      }
+    }
+  };
+
+  __device__ __forceinline__ Sum window(int i, const Bounds& bounds) const {
+    const auto* own = reinterpret_cast<const char*>(before[0] + threadIdx.x);
+    const auto at = [own](int bytes) { return *reinterpret_cast<const Sum*>(own + bytes); };
+    return at(bounds.right[i]) - at(bounds.left[i]);
   }
 };
 
@@ -175,7 +188,8 @@ struct RowTotals {
 /// belong to other blocks.
 template <class T, class Sum, class Rule, class Strips = WindowStrips<T, Sum, Rule::kSquares>>
 __global__ void __launch_bounds__(Strips::kMostThreads, 2)
-    slideKernel(Strips strips, int margin, int blocksPerRow, Rule rule, ImageView out) {
+    slideKernel(Strips strips, typename RowTotals<Sum, Strips::kMostThreads>::Bounds bounds,
+                int margin, int blocksPerRow, Rule rule, ImageView out) {
   __shared__ RowTotals<Sum, Strips::kMostThreads> totals[Strips::kPlanes];
   const int radius = strips.radius;
   const int owned = blockDim.x * kOctet - 2 * margin;
@@ -210,8 +224,8 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
     __syncthreads();
     if (!writes) continue;
     loops::blockAt<typename Rule::Out, kOctet>(out, x / kOctet, y).fill([&](int i) {
-      return rule(pixels[i], totals[0].window(i, radius),
-                  totals[Strips::kPlanes - 1].window(i, radius),
+      return rule(pixels[i], totals[0].window(i, bounds),
+                  totals[Strips::kPlanes - 1].window(i, bounds),
                   (2 * radius + 1) * (2 * radius + 1));
     });
   }
@@ -235,7 +249,8 @@ void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& ima
   const unsigned threads =
       kWarp * ceilDiv(ceilDiv(image.width, blocksPerRow) + 2 * margin, kWarp * kOctet);
   context.stream.launch(slideKernel<T, Sum, Rule>,
-                        {std::int64_t{blocksPerRow} * strips.count(), threads}, strips, margin,
+                        {std::int64_t{blocksPerRow} * strips.count(), threads}, strips,
+                        typename RowTotals<Sum, Strips::kMostThreads>::Bounds(radius), margin,
                         blocksPerRow, rule, out);
 }
 

@@ -31,6 +31,35 @@ struct alignas(std::min<std::size_t>(sizeof(T) * N, 16)) Block {
   }
 };
 
+#ifdef __CUDA_ARCH__
+/// Left to itself, nvcc spends three instructions on each byte that it takes out of a word.
+template <int N>
+requires(N % 4 == 0) struct alignas(std::min(N, 16)) Block<std::uint8_t, N> {
+  std::uint32_t words[N / 4];
+
+  LIMEN_HD std::uint8_t operator[](int i) const {
+    const std::uint32_t byte = __byte_perm(words[i / 4], 0, 0x4440 + i % 4);
+    __builtin_assume(byte <= UINT8_MAX);
+    return static_cast<std::uint8_t>(byte);
+  }
+
+  template <class ValueAt>
+  LIMEN_HD void fill(ValueAt valueAt) {
+    const auto pairAt = [&](int i) {
+      const std::uint32_t first = valueAt(i);
+      return __byte_perm(first, valueAt(i + 1), 0x40);
+    };
+    Block whole;
+    LIMEN_UNROLL
+    for (int i = 0; i < N; i += 4) {
+      const std::uint32_t low = pairAt(i);
+      whole.words[i / 4] = __byte_perm(low, pairAt(i + 2), 0x5410);
+    }
+    *this = whole;
+  }
+};
+#endif
+
 /// A GPU loads a block at once. On a CPU that copy would be a detour.
 #ifdef __CUDA_ARCH__
 template <class T, int N>

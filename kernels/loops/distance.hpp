@@ -141,7 +141,7 @@ struct SearchRows {
       forBlocksWithin(bound, block, y, [&](int other, int /*atLeast*/) { consider(other); });
     }
     blockAt<float, kN>(out, block, y).fill([&](int i) {
-      return std::sqrt(static_cast<float>(best[i]));
+      return rootOfWhole(static_cast<float>(best[i]));
     });
   }
 

@@ -10,16 +10,26 @@ namespace limen::loops {
 
 /// The value of the pixels above each level.
 template <class T>
-struct Classify {
+struct Classes {
   T levels[kMaxClasses - 1];
   std::uint8_t values[kMaxClasses - 1];
+};
 
+template <class T, int MostLevels>
+struct Classify : Classes<T> {
   LIMEN_HD std::uint8_t operator()(T value) const {
     std::uint8_t result = 0;
     LIMEN_FLAT
-    for (int i = 0; i < kMaxClasses - 1; ++i) result = value > levels[i] ? values[i] : result;
+    for (int i = 0; i < MostLevels; ++i)
+      result = value > this->levels[i] ? this->values[i] : result;
     return result;
   }
+};
+
+template <class T, int MostLevels>
+struct ChosenClasses {
+  const Classes<T>* chosen;
+  LIMEN_HD Classify<T, MostLevels> loaded() const { return {*chosen}; }
 };
 
 /// Places are between the occupied bins, so a class runs from a start to an end.
@@ -36,12 +46,6 @@ struct PartitionTables {
   /// With one class more each: the best score up to a place, and where its last class starts.
   double scores[kMaxClasses - 1][kPlaces];
   int starts[kMaxClasses - 1][kPlaces];
-};
-
-template <class T>
-struct ChosenClasses {
-  const Classify<T>* rule;
-  LIMEN_HD Classify<T> loaded() const { return *rule; }
 };
 
 struct OccupiedTally {
@@ -140,7 +144,7 @@ struct ChooseClasses {
   int classes;
   const LevelCounts* counts;
   PartitionTables* tables;
-  Classify<T>* rule;
+  Classes<T>* rule;
   float* report;
 
   static std::int64_t work() { return binCountOf(kPixelTypeOf<T>); }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/host_device.hpp"
+#include "kernels/rules/numbers.hpp"
 
 namespace limen {
 
@@ -34,8 +34,8 @@ struct LocalRule {
     const float light = static_cast<float>(bright) * top * count + sign() * static_cast<float>(sum);
     float limit = -meanShare * light - offset * count;
     if constexpr (Squares)
-      limit +=
-          (deviations + deviationsPerMean / count * light) * std::sqrt(spread(sum, squares, area));
+      limit += (deviations + deviationsPerMean / count * light) *
+               rootOfWhole(spread(sum, squares, area));
     return limit;
   }
 

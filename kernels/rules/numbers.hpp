@@ -59,6 +59,18 @@ LIMEN_HD float roughRoot(float value) {
 #endif
 }
 
+/// The rounded square root of a whole number. A GPU's own has a branch for other numbers.
+LIMEN_HD float rootOfWhole(float value) {
+#ifdef __CUDA_ARCH__
+  float inverse = fmaxf(value, 1);
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(inverse));
+  const float rough = value * inverse;
+  return fmaf(fmaf(-rough, rough, value), inverse / 2, rough);
+#else
+  return std::sqrt(value);
+#endif
+}
+
 /// Of a positive, normal number. The libraries of CPUs and GPUs round theirs differently.
 LIMEN_HD double logarithm(double value) {
   constexpr std::uint64_t kRootOfHalf = 0x3FE6A09E667F3BCD;
