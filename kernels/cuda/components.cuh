@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(kTileCells)
   __shared__ std::uint32_t seededRoots[kMostNodes / kWordBits];
   const Tile tile(bands.tilesAcross());
   if (threadIdx.x < kMostNodes / kWordBits) seededRoots[threadIdx.x] = 0;
-  awaitEarlierKernels();
+  awaitEarlierKernels(Next::Late);
   if (threadInGrid() == 0) *totals = {};
 
   const Neighbourhood cells = bands.around(tile.word(), tile.band(), threadIdx.x % kTileWords != 0,

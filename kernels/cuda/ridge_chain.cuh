@@ -186,7 +186,7 @@ __global__ void __launch_bounds__(kChainWarps* kWarp, ChainTypes<T, Aperture>::k
   const unsigned warp = __shfl_sync(kAllLanes, blockIdx.x * kChainWarps + threadIdx.x / kWarp, 0);
   const int x = warp % strips * kStripWidth + (static_cast<int>(threadIdx.x % kWarp) - 1) * kOctet;
   const int first = warp / strips * rowsPerWarp;
-  awaitEarlierKernels();
+  awaitEarlierKernels(Next::Late);
   Writer<T, typename ChainTypes<T, Aperture>::Magnitude> writer(sink);
   if (first < source.image.height) {
     walkStrip<T, Radius, Aperture>(source, sink.sobel.squared(), x, first,

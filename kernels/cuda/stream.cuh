@@ -13,12 +13,15 @@ namespace limen::cuda {
 constexpr int kWarp = 32;
 constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
+/// When the next kernel may take its places. Beside one that fills the GPU, early ones are uneven.
+enum class Next : std::uint8_t { Early, Late };
+
 /// Every kernel starts with this. On sm_90 and later a kernel is launched as the one before it
 /// drains, which hides the gap between them, and waits here for that one's results.
-__device__ __forceinline__ void awaitEarlierKernels() {
+__device__ __forceinline__ void awaitEarlierKernels([[maybe_unused]] Next next = Next::Early) {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
-  cudaTriggerProgrammaticLaunchCompletion();
+  if (next == Next::Early) cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 

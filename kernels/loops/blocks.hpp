@@ -60,13 +60,18 @@ requires(N % 4 == 0) struct alignas(std::min(N, 16)) Block<std::uint8_t, N> {
 };
 #endif
 
-/// A GPU loads a block at once. On a CPU that copy would be a detour.
+// A GPU loads a block at once, and computes with a whole register for each unsigned pixel. On a CPU
+// that copy would be a detour, and those lanes too wide.
 #ifdef __CUDA_ARCH__
 template <class T, int N>
 using Loaded = const Block<T, N>;
+template <class T>
+using Lane = std::uint32_t;
 #else
 template <class T, int N>
 using Loaded = const Block<T, N>&;
+template <class T>
+using Lane = T;
 #endif
 
 template <class T, int N>

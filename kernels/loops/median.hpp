@@ -99,28 +99,29 @@ struct LargeMedian {
     const int side = 2 * radius + 1;
     typename WindowRows<T, N, kMaxMedianRadius>::Copies copies;
     const WindowRows<T, N, kMaxMedianRadius> window(in, block, y, radius, copies);
-    Block<T, N> median;
-    median.fill([](int /*i*/) { return T{}; });
-    for (T bit = T{1} << (8 * sizeof(T) - 1); bit != 0; bit >>= 1) {
-      Block<T, N> below;
-      below.fill([](int /*i*/) { return T{}; });
+    using Held = Lane<T>;
+    Block<Held, N> median;
+    median.fill([](int /*i*/) { return Held{}; });
+    for (Held bit = Held{1} << (8 * sizeof(T) - 1); bit != 0; bit >>= 1) {
+      Block<Held, N> below;
+      below.fill([](int /*i*/) { return Held{}; });
       const auto isBelow = [&](const T* from, int i) {
-        return static_cast<T>(from[i] < static_cast<T>(median[i] | bit));
+        return static_cast<Held>(from[i] < static_cast<Held>(median[i] | bit));
       };
       // Two counts, which need not wait for each other.
-      Block<T, N> others = below;
+      Block<Held, N> others = below;
       for (int row = 0; row < side; ++row) {
         const T* from = window[row];
         for (int pair = 0; pair < radius; ++pair, from += 2) {
-          below.fill([&](int i) { return static_cast<T>(below[i] + isBelow(from, i)); });
-          others.fill([&](int i) { return static_cast<T>(others[i] + isBelow(from + 1, i)); });
+          below.fill([&](int i) { return static_cast<Held>(below[i] + isBelow(from, i)); });
+          others.fill([&](int i) { return static_cast<Held>(others[i] + isBelow(from + 1, i)); });
         }
-        below.fill([&](int i) { return static_cast<T>(below[i] + isBelow(from, i)); });
+        below.fill([&](int i) { return static_cast<Held>(below[i] + isBelow(from, i)); });
       }
-      below.fill([&](int i) { return static_cast<T>(below[i] + others[i]); });
-      const auto half = static_cast<T>(side * side / 2);
+      below.fill([&](int i) { return static_cast<Held>(below[i] + others[i]); });
+      const auto half = static_cast<Held>(side * side / 2);
       median.fill(
-          [&](int i) { return static_cast<T>(below[i] <= half ? median[i] | bit : median[i]); });
+          [&](int i) { return static_cast<Held>(below[i] <= half ? median[i] | bit : median[i]); });
     }
     blockAt<T, N>(out, block, y).fill([&](int i) { return median[i]; });
   }
