@@ -126,6 +126,7 @@ class AnswersTest : public QObject {
   void documentKeepsALoneWordOfEitherShade() {
     cv::Mat ink = cv::Mat::zeros(900, 700, CV_8U);
     cv::putText(ink, "i", {300, 500}, cv::FONT_HERSHEY_SIMPLEX, 1, 255, 3);
+    ink = ink > 127;  // OpenCV 5 smooths its letters.
     for (const double paper : {220, 30}) {
       cv::Mat page = noise({700, 900}, paper, 2, 1).setTo(250 - paper, ink);
       page.convertTo(page, CV_8U);

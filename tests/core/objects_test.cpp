@@ -156,7 +156,9 @@ class ObjectsTest : public QObject {
         std::vector<cv::Point> corners;
         for (const auto& corner : ring.toArray())
           corners.emplace_back(corner[0].toInt(), corner[1].toInt());
-        area += std::exchange(sign, -1) * cv::contourArea(corners);
+        double twice = 0;
+        for (std::size_t i = 1; i < corners.size(); ++i) twice += corners[i - 1].cross(corners[i]);
+        area += std::exchange(sign, -1) * std::abs(twice) / 2;
       }
     }
     return area;

@@ -15,9 +15,7 @@ class ShapesTest : public QObject {
     for (unsigned seed = 0; seed < 60; ++seed) {
       cv::Mat mask = randomMask(seed);
       mask.at<std::uint8_t>(mask.rows / 3, mask.cols / 2) = 0;
-      cv::Mat expected;
-      cv::distanceTransform(mask, expected, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-      VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), imageOf(expected)),
+      VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), distancesIn(mask)),
                   fmt::format("seed {}", seed));
     }
   }
@@ -30,9 +28,7 @@ class ShapesTest : public QObject {
       cv::Mat mask(dice.between(1, 300), dice.between(250, 2000), CV_8U, 255);
       for (int clear = dice.between(1, 8); clear > 0; --clear)
         mask.at<std::uint8_t>(dice.between(0, mask.rows - 1), dice.between(0, mask.cols - 1)) = 0;
-      cv::Mat expected;
-      cv::distanceTransform(mask, expected, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-      VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), imageOf(expected)),
+      VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), distancesIn(mask)),
                   fmt::format("seed {}", seed));
     }
   }
@@ -95,6 +91,14 @@ class ShapesTest : public QObject {
   }
 
  private:
+  static Image distancesIn(const cv::Mat& mask) {
+    // DIST_L2, which OpenCV 4 and 5 declare in different modules.
+    constexpr int kEuclidean = 2;
+    cv::Mat distances;
+    cv::distanceTransform(mask, distances, kEuclidean, cv::DIST_MASK_PRECISE);
+    return imageOf(distances);
+  }
+
   static cv::Mat randomMask(unsigned seed) {
     Dice dice(seed);
     const Image image = dice.image(dice.size(), PixelType::U8, 1);

@@ -156,6 +156,7 @@ class ThresholdsTest : public QObject {
     cv::Mat paper(500, 700, CV_8U, 255);
     cv::putText(paper, "Limen keeps blank paper blank", {20, 60}, cv::FONT_HERSHEY_SIMPLEX, 1.3, 0,
                 3);
+    paper = paper > 127;                               // OpenCV 5 smooths its letters.
     cv::circle(paper, {350, 300}, 70, 0, cv::FILLED);  // Wider than a tile.
     for (const int depth : {CV_8U, CV_16U, CV_32F}) {
       const Trial trial(engine, imageOf(photographed(paper, depth)), "tile-otsu", {}, {"tiles"});

@@ -30,7 +30,10 @@ class CountingTest : public QObject {
     QCOMPARE(studio.session().marks().object, largest - objects.begin());
     cv::Mat changed;
     cv::cvtColor(studio.shown() != before, changed, cv::COLOR_RGB2GRAY);
-    const cv::Rect lit = cv::boundingRect(changed);
+    std::vector<cv::Point> pixels;
+    cv::findNonZero(changed, pixels);
+    cv::Rect lit;
+    for (const cv::Point pixel : pixels) lit |= cv::Rect(pixel, cv::Size(1, 1));
     QVERIFY(lit.contains(cv::Point2d(largest->centroidX, largest->centroidY)) && lit.width < 100);
 
     studio.click(studio.viewer(),
