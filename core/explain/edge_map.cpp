@@ -21,8 +21,6 @@ EdgeMap::EdgeMap(Engine& engine, const Recipe& recipe, const Source& source, con
   sobel_ = std::get<Magnitudes>(run.values[1].detail).sobel;
   const StageResult& result = *run.stages[recipe.indexOf(edges.id)];
   thresholds_ = {result.figure("low"), result.figure("high")};
-  lowCut_ = magnitudeCut<double>(thresholds_.low, sobel_);
-  highCut_ = magnitudeCut<double>(thresholds_.high, sobel_);
 }
 
 double EdgeMap::strengthAt(Point pixel) const {
@@ -31,11 +29,26 @@ double EdgeMap::strengthAt(Point pixel) const {
 }
 
 Fate EdgeMap::fateOf(Point pixel) const {
-  const double stored = magnitudes_.at(pixel.x, pixel.y);
-  if (stored <= lowCut_) return Fate::BelowLow;
-  if (!isRidge(pixel)) return Fate::Suppressed;
-  if (mask_.at(pixel.x, pixel.y) == 0) return Fate::Dropped;
-  return stored > highCut_ ? Fate::Strong : Fate::Rescued;
+  Fate fate{};
+  findFates(pixel, {&fate, 1});
+  return fate;
+}
+
+void EdgeMap::findFates(Point first, std::span<Fate> fates) const {
+  const auto over = [&]<class Magnitude>(Magnitude) {
+    const auto low = magnitudeCut<Magnitude>(thresholds_.low, sobel_);
+    const auto high = magnitudeCut<Magnitude>(thresholds_.high, sobel_);
+    const Magnitude* magnitudes = magnitudes_.row<Magnitude>(first.y) + first.x;
+    const Magnitude* ridges = ridges_.row<Magnitude>(first.y) + first.x;
+    const std::uint8_t* mask = mask_.row<std::uint8_t>(first.y) + first.x;
+    Fate* out = fates.data();
+    // A fate is the number of tests that a pixel passes.
+    for (std::size_t i = 0, count = fates.size(); i < count; ++i) {
+      out[i] = static_cast<Fate>(int{magnitudes[i] > low} + int{ridges[i] > low} +
+                                 int{mask[i] != 0} + int{ridges[i] > high});
+    }
+  };
+  magnitudes_.type == PixelType::I32 ? over(std::int32_t{}) : over(double{});
 }
 
 EdgeMap::Chain EdgeMap::chainFrom(Point pixel) const {

@@ -29,6 +29,8 @@ class EdgeMap {
   double strengthAt(Point pixel) const;
   bool isRidge(Point pixel) const { return ridges_.at(pixel.x, pixel.y) > 0; }
   Fate fateOf(Point pixel) const;
+  /// Of pixels in a row.
+  void findFates(Point first, std::span<Fate> fates) const;
   /// For a pixel that is dropped, rescued or strong.
   Chain chainFrom(Point pixel) const;
 
@@ -47,8 +49,6 @@ class EdgeMap {
   Point origin_;
   Sobel sobel_;
   Thresholds thresholds_;
-  double lowCut_ = 0;
-  double highCut_ = 0;
 };
 
 }  // namespace limen

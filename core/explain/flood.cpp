@@ -22,11 +22,13 @@ Flood::Flood(const EdgeMap& edges)
   std::vector<Point> candidates;
   std::vector<Point> strong;
   for (int y = 0; y < fates_.height; ++y) {
+    const std::span row(fates_.row<Fate>(y), fates_.width);
+    edges.findFates({0, y}, row);
     for (int x = 0; x < fates_.width; ++x) {
-      const Fate fate = fateIn(fates_, {x, y}) = edges.fateOf({x, y});
-      ++counts_[static_cast<std::size_t>(fate)];
-      if (fate >= Fate::Dropped) candidates.push_back({x, y});
-      if (fate == Fate::Strong) strong.push_back({x, y});
+      ++counts_[static_cast<std::size_t>(row[x])];
+      if (row[x] < Fate::Dropped) continue;
+      candidates.push_back({x, y});
+      if (row[x] == Fate::Strong) strong.push_back({x, y});
     }
   }
   spread(edges, std::move(strong));

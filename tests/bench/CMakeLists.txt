@@ -3,6 +3,7 @@ target_link_libraries(limen_workloads PUBLIC limen_test_images Qt6::Core TBB::tb
 
 add_executable(limen-studio-bench corner_bench.cpp studio_bench.cpp video_bench.cpp)
 target_link_libraries(limen-studio-bench PRIVATE limen_workloads limen_test_studio Limen::core)
+add_dependencies(limen-studio-bench limen)
 
 add_executable(limen-bench device.cpp main.cpp stage_table.cpp)
 target_link_libraries(limen-bench PRIVATE limen_workloads hwy::hwy)

@@ -129,29 +129,29 @@ std::vector<Row> rowsFor(const Picture& photo, Size size) {
   for (const char* name : {"document", "count"})
     addRecipe(fmt::format("Recipe {}", name), builtinRecipe(name));
 
-  const auto addExport = [&](const char* action, const char* name, const Recipe& recipe = {},
-                             const QStringList& options = {}) {
-    rows.push_back({fmt::format("{} {}", action, name), corners.exportTo(action, name),
+  const auto addExport = [&](const char* work, const char* action, const char* name,
+                             const Recipe& recipe = {}, const QStringList& options = {}) {
+    rows.push_back({fmt::format("Export {}", work), corners.exportTo(action, name),
                     options.isEmpty() ? kNaN : corners.commandLine(recipe, options)});
   };
   const Recipe count = builtinRecipe("count");
-  addExport("export-objects", "a.csv");
-  addExport("export-objects", "a.svg", count, {"--outlines", "svg"});
-  addExport("export-objects", "a.geojson", count, {"--outlines", "geojson"});
+  addExport("objects as CSV", "export-objects", "a.csv");
+  addExport("outlines as SVG", "export-objects", "a.svg", count, {"--outlines", "svg"});
+  addExport("outlines as GeoJSON", "export-objects", "a.geojson", count, {"--outlines", "geojson"});
   const Recipe both = builtinRecipe("edges-and-otsu");
   corners.show(both);
-  addExport("export", "a.png", both, {"--format", "png"});
-  addExport("export", "a.tif", both, {"--format", "tif"});
-  addExport("export-shown", "b.png");
-  addExport("export-all", "", both, {"--save", "all"});
-  addExport("export-all-shown", "");
-  addExport("export-histogram", "a.pdf");
-  addExport("export-sheet", "c.png");
-  addExport("export-program", "a.py");
+  addExport("as PNG", "export", "a.png", both, {"--format", "png"});
+  addExport("as TIFF", "export", "a.tif", both, {"--format", "tif"});
+  addExport("as shown", "export-shown", "b.png");
+  addExport("all stages", "export-all", "", both, {"--save", "all"});
+  addExport("all as shown", "export-all-shown", "");
+  addExport("histogram", "export-histogram", "a.pdf");
+  addExport("sheet", "export-sheet", "c.png");
+  addExport("program", "export-program", "a.py");
   for (const char* action : {"side-by-side", "wipe", "flicker", "difference", "overlay", "grid",
                              "sweep", "try-all", "fates", "otsu", "hysteresis"})
     rows.push_back({fmt::format("View {}", action), corners.view(action)});
-  addExport("export-animation", "a.gif");
+  addExport("animation", "export-animation", "a.gif");
   return rows;
 }
 
