@@ -19,7 +19,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
 
   float choose(const Image& gray, Method method) override {
     const auto report = backend.template newReport<float>();
-    chosen(gray, method, report.get());
+    chosen(gray, method, report);
     backend.finish();
     return *report;
   }
@@ -27,7 +27,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
   Threshold threshold(const Image& gray, Method method, Foreground foreground) override {
     Threshold result{backend.allocate(gray.size(), PixelType::U8),
                      backend.template newReport<float>()};
-    maskAt(context, gray, chosen(gray, method, result.level.get()).get(), foreground, result.mask);
+    maskAt(context, gray, chosen(gray, method, result.level).get(), foreground, result.mask);
     return result;
   }
 
@@ -79,11 +79,13 @@ class PortableLevels final : public Levels, PortableTools<Context> {
   }
 
   /// In the back end's memory.
-  std::shared_ptr<float> chosen(const Image& gray, Method method, float* report) {
+  std::shared_ptr<float> chosen(const Image& gray, Method method,
+                                const std::shared_ptr<float>& report) {
     const auto counts = backend.countsOf(gray);
     const auto tables = backend.template take<loops::StepTables>();
     auto level = backend.template take<float>();
-    inTeam(loops::ChooseLevel{method, gray.type, counts.get(), tables.get(), level.get(), report});
+    inTeam(loops::ChooseLevel{method, gray.type, counts.get(), tables.get(), level.get(),
+                              report.get()});
     return level;
   }
 };

@@ -112,9 +112,10 @@ struct PowerSums {
 /// Tsai (1985): the dark share of the two-valued image that has the same first three moments.
 template <class Team>
 LIMEN_HD int moments(const Steps<Team>& steps) {
-  const auto centre = static_cast<std::int64_t>(steps.total().mean() + 0.5);
+  const auto centre = static_cast<std::int64_t>(std::floor(steps.total().mean() + 0.5));
   const PowerSums sums = steps.team.reduce(steps.size(), [&](int step) {
-    const __int128_t squares = __int128_t{(step - centre) * (step - centre)} * steps.count(step);
+    const std::int64_t square = (step - centre) * (step - centre);
+    const __int128_t squares = __int128_t{square} * steps.count(step);
     return PowerSums{squares, squares * (step - centre)};
   });
   const double pixels = real(steps.total().count);

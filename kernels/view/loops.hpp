@@ -216,7 +216,10 @@ LIMEN_HD void readValues(const Reading& reading, int x, int y, int channel, int 
     if (reading.cell == 1) {
       for (int i = first; i < end; ++i) values[i] = row[std::ptrdiff_t{x + i} * image.channels];
     } else {
-      for (int i = first; i < end; ++i) values[i] = row[(x + i) / reading.cell * image.channels];
+      for (int i = first; i < end; ++i) {
+        const std::ptrdiff_t column = (x + i) / reading.cell;
+        values[i] = row[column * image.channels];
+      }
     }
   });
   if (!reading.squared) return;

@@ -133,6 +133,7 @@ class LevelsTest : public QObject {
     return std::pow(cv::sum(members)[0], 2) / members.cols;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): it tries every cut, one class at a time.
   static double bestScore(const cv::Mat& sorted, int classes) {
     if (classes == 1) return scoreOf(sorted);
     double best = 0;
