@@ -39,11 +39,13 @@ void throwCannotWrite(const std::filesystem::path& path) {
       cause == ENOSPC || cause == EDQUOT ? "Free some space" : "Choose another name or folder"));
 }
 
+std::filesystem::path partialPathOf(const std::filesystem::path& path) {
+  return path.parent_path() /
+         fmt::format(".limen-{:016x}.part", stableHash(path.filename().native()));
+}
+
 AtomicFile::AtomicFile(const std::filesystem::path& path)
-    : path_(path),
-      partial_(path.parent_path() /
-               fmt::format(".limen-{:016x}.part", stableHash(path.filename().native()))),
-      file_(createAfresh(partial_)) {
+    : path_(path), partial_(partialPathOf(path)), file_(createAfresh(partial_)) {
   if (file_.number() < 0) throwCannotWrite(path_);
 }
 

@@ -25,6 +25,9 @@ class Descriptor {
 /// Throws FileError, with the cause that is in errno.
 [[noreturn]] void throwCannotWrite(const std::filesystem::path& path);
 
+/// The hidden name beside `path` that it is written under.
+std::filesystem::path partialPathOf(const std::filesystem::path& path);
+
 /// A file that is written under a hidden name, and takes its own only when it is whole. Throws
 /// FileError.
 class AtomicFile {

@@ -88,12 +88,12 @@ void countRows(Context context, const ImageView& gray, LevelCounts& total, AddRo
 
 }  // namespace
 
-FiniteRange rangeOf(const ImageView& gray, Rect part) {
+FiniteRange rangeOf(const ImageView& gray) {
   FiniteRange range;
   if (gray.type != PixelType::F32) return range;
-  for (int y = part.y; y < part.y + part.height; ++y) {
-    const float* values = gray.row<float>(y) + part.x;
-    for (int x = 0; x < part.width; ++x) range.add(values[x]);
+  for (int y = 0; y < gray.height; ++y) {
+    const float* values = gray.row<float>(y);
+    for (int x = 0; x < gray.width; ++x) range.add(values[x]);
   }
   return range;
 }
@@ -103,7 +103,7 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
     std::mutex mutex;
     context.workers.forStrips(gray.size(), [&](Strip strip) {
       const FiniteRange range =
-          rangeOf(gray, {0, strip.first, gray.width, strip.end - strip.first});
+          rangeOf(gray.part({0, strip.first, gray.width, strip.end - strip.first}));
       const std::lock_guard lock(mutex);
       counts.range.merge(range);
     });

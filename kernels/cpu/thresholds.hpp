@@ -6,7 +6,7 @@
 namespace limen::cpu {
 
 /// Empty unless the image is of floats.
-FiniteRange rangeOf(const ImageView& gray, Rect part);
+FiniteRange rangeOf(const ImageView& gray);
 
 /// Adds a gray image's pixels to `counts`.
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts);

@@ -13,7 +13,7 @@ template <class T>
 class TileMeasurer {
  public:
   TileStats operator()(const ImageView& gray, Rect tile) {
-    const Binning binning(gray.type, rangeOf(gray, tile));
+    const Binning binning(gray.type, rangeOf(gray.part(tile)));
     Roughness roughness;
     for (int y = tile.y; y < tile.y + tile.height; ++y) {
       const T* values = gray.row<T>(y) + tile.x;

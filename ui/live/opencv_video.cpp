@@ -12,7 +12,6 @@
 #include "core/errors.hpp"
 #include "core/files/atomic_file.hpp"
 #include "core/files/whole_file.hpp"
-#include "core/stable_hash.hpp"
 #include "ui/live/video.hpp"
 
 namespace limen::ui {
@@ -54,11 +53,7 @@ class Capture : public VideoReader {
 class Encoder : public VideoWriter {
  public:
   Encoder(const fs::path& path, double rate)
-      : path_(absolute(path)),
-        partial_(fs::path(path_).replace_filename(fmt::format(".limen-{:016x}.part{}",
-                                                              stableHash(path.filename().native()),
-                                                              path.extension().string()))),
-        rate_(rate) {
+      : path_(absolute(path)), partial_(partialPathOf(path_) += path.extension()), rate_(rate) {
     const std::map<std::string, const char*> codecs{
         {".mp4", "avc1"}, {".avi", "MJPG"}, {".mkv", "FFV1"}};
     const auto found = codecs.find(path.extension());
