@@ -49,6 +49,7 @@ if(LIMEN_HAS_CUDA)
     cuda/stages.cu
     cuda/stream.cu
     cuda/thresholds.cu
+    cuda/tile_guides.cu
     cuda/tiles.cu)
 else()
   target_sources(limen_kernels PRIVATE cuda/absent.cpp)

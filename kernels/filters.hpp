@@ -53,9 +53,9 @@ class Filters {
   /// The background is of the image's type.
   virtual Image flatten(const Image& image, const Image& background, Flattening how) = 0;
   /// In the back end's memory. A colour source is turned gray on the way.
-  virtual std::shared_ptr<SurfaceFit> fitSurface(const Image& source, GrayRule rule) = 0;
-  virtual Image flatten(const Image& image, const SurfaceFit* background, bool divides) = 0;
-  virtual Image render(const SurfaceFit* background, Size size, PixelType type) = 0;
+  virtual std::shared_ptr<SurfaceFits> fitSurface(const Image& source, GrayRule rule) = 0;
+  virtual Image flatten(const Image& image, const SurfaceFits* background, bool divides) = 0;
+  virtual Image render(const SurfaceFits* background, Size size, PixelType type) = 0;
   /// A mask of the pixels that are more than half way from `base` to `peaks`, on this side of it.
   virtual Image pastHalfway(const Image& image, const Image& peaks, float base,
                             Foreground side) = 0;

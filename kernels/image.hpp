@@ -90,12 +90,17 @@ struct Rect {
 struct ImageView : Size {
   int channels = 1;
   PixelType type = PixelType::U8;
-  std::int64_t stride = 0;  ///< Bytes from one row to the next.
+  std::int64_t stride = 0;  ///< Bytes from one row to the next, fewer than 2^31.
   std::byte* data = nullptr;
 
   template <class T>
   LIMEN_HD T* row(int y) const {
+#ifdef __CUDA_ARCH__
+    // One instruction, in place of five.
+    return reinterpret_cast<T*>(data + std::uint64_t{unsigned(y)} * unsigned(stride));
+#else
     return reinterpret_cast<T*>(data + y * stride);
+#endif
   }
 
   /// One sample of any pixel type. Every type fits a double exactly.

@@ -122,18 +122,18 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     return sameType(loops::FlattenByImage{how}, image, background);
   }
 
-  std::shared_ptr<SurfaceFit> fitSurface(const Image& source, GrayRule rule) override {
-    auto fits = backend.template take<SurfaceFit>(2);
-    inTeams(context, 2, loops::FitEachSide{source, rule, fits.get()});
-    context.forEach({1, 1}, loops::KeepCloserFit{fits.get()});
+  std::shared_ptr<SurfaceFits> fitSurface(const Image& source, GrayRule rule) override {
+    auto fits = backend.template take<SurfaceFits>();
+    inTeams(context, 2, loops::FitEachSide{{source, rule}, fits.get()});
     return fits;
   }
 
-  Image flatten(const Image& image, const SurfaceFit* background, bool divides) override {
-    return sameType(loops::FlattenByFit{background, divides}, image);
+  Image flatten(const Image& image, const SurfaceFits* background, bool divides) override {
+    return divides ? sameType(loops::FlattenByFit<true>{background}, image)
+                   : sameType(loops::FlattenByFit<false>{background}, image);
   }
 
-  Image render(const SurfaceFit* background, Size size, PixelType type) override {
+  Image render(const SurfaceFits* background, Size size, PixelType type) override {
     Image out = backend.allocate(size, type);
     withPixelType(type, [&]<class T>(T) {
       context.forEach(loops::blocksOf<kBlock>(size), loops::Render<T, kBlock>{background, out});

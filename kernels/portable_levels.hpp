@@ -54,20 +54,26 @@ class PortableLevels final : public Levels, PortableTools<Context> {
     const auto stats = backend.template take<TileStats>(grid.size().pixels());
     const auto guides = backend.template take<TileGuide>(grid.size().pixels());
     const auto places = backend.template take<TileField::Between>(gray.width + gray.height);
-    const TileField field{grid, contrast, foreground, stats.get(), guides.get()};
+    const TileField field{grid, contrast, stats.get(), guides.get()};
     TileThreshold result{backend.allocate(gray.size(), PixelType::U8),
                          backend.allocate(grid.size(), gray.type),
                          backend.template newReport<bool>(), guides};
 
-    measureTiles(context, gray, grid, stats.get());
+    const auto range = backend.template takeZeroed<FiniteRange>(sizeof(FiniteRange));
+    measureTiles(context, gray, grid, MeasuredTiles{stats.get(), range.get()});
     withPixelType(gray.type, [&]<class T>(T) {
-      inTeam(loops::DecideTiles<T>{field, result.levels, places.get()});
+      const loops::DecideTiles<T> decide{field, range.get(), result.levels, places.get()};
+      context.forEach(decide.size(), decide);
       lendGuides(context, field, TileLines{grid.rows(), grid.columns(), grid.columns(), 1});
       lendGuides(context, field, TileLines{grid.columns(), grid.rows(), 1, grid.columns()});
       constexpr int kN = Context::kBlock < kBlockPixels ? 4 : kBlockPixels;
-      context.forEach(loops::blocksOf<kN>({gray.width, ceilDiv(gray.height, loops::kMaskedRows)}),
-                      loops::MaskTiles<T, kN>{field, gray, result.mask, places.get(),
-                                              result.hasContrast.get()});
+      const auto maskFor = [&]<Foreground Side>() {
+        const loops::MaskTiles<T, kN, Side> mask{field, gray, result.mask, places.get(),
+                                                 result.hasContrast.get()};
+        context.forEach(mask.size(), mask);
+      };
+      foreground == Foreground::Bright ? maskFor.template operator()<Foreground::Bright>()
+                                       : maskFor.template operator()<Foreground::Dark>();
     });
     return result;
   }

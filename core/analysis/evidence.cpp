@@ -151,7 +151,8 @@ std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Fore
 bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float level) {
   if (std::min(source.width, source.height) < kLeastSide) return false;
   const Samples samples = Samples::of(backend, source, SurfaceFit::kSide, rule);
-  const SurfaceFit fit = backend.read(backend.filters().fitSurface(source, rule).get(), 1)[0];
+  const SurfaceFit fit =
+      backend.read(backend.filters().fitSurface(source, rule).get(), 1)[0].closer();
   Samples fitted = samples;
   const int columns = samples.grid.size.width;
   for (int i = 0; i < std::ssize(fitted.values); ++i)
@@ -164,7 +165,7 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
   // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
   // both bright and dark things in it.
   return fit.share > 0.5 && fit.noise < 0.15 * gap && matters &&
-         oneSidedness(samples, gap / 4) > 0.6;
+         oneSidedness(samples, gap / 4) > 2.0 / 3;
 }
 
 Foreground sideOfObjects(Backend& backend, const Image& gray, float level) {

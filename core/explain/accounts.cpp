@@ -205,7 +205,7 @@ void account(const stages::Tiles& tiles, const Case& of, Explanation& whole) {
   const TileThreshold found = tiles.apply(backend, image);
   const TileGrid grid{image.size(), tiles.size};
   std::vector<TileGuide> guides = backend.read(found.guides.get(), grid.size().pixels());
-  const TileField field{grid, 0, tiles.foreground, nullptr, guides.data()};
+  const TileField field{grid, 0, nullptr, guides.data()};
   const bool borrowed =
       guides[grid.index(of.pixel.x / tiles.size, of.pixel.y / tiles.size)].distance > 0;
   accountForLevel(of, field.levelAt(of.pixel), "the level blended from the tiles around", whole);
@@ -226,8 +226,7 @@ void account(const stages::Local& local, const Case& of, Explanation& whole) {
   const int area = local.size * local.size;
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);
   const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
-  accountForLevel(of,
-                  zero + unit * (sum + rule.sign() * rule.margin<true>(sum, squares, area)) / area,
+  accountForLevel(of, zero + unit * (sum + rule.sign() * rule.margin(sum, squares, area)) / area,
                   "its window's level", whole);
   Account& step = whole.steps.back();
   step.numbers.insert(

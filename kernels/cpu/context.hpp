@@ -23,7 +23,7 @@ struct Context {
 
 template <class Body>
 void inOneTeam(Context /*context*/, std::int64_t /*work*/, const Body& body) {
-  const loops::Solo team;
+  loops::Solo team;
   body(team);
 }
 

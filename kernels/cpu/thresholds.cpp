@@ -105,7 +105,7 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
       const FiniteRange range =
           rangeOf(gray.part({0, strip.first, gray.width, strip.end - strip.first}));
       const std::lock_guard lock(mutex);
-      counts.range.merge(range);
+      counts.range = counts.range + range;
     });
   }
   countRows(context, gray, counts,

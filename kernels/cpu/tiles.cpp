@@ -54,16 +54,18 @@ class TileMeasurer {
 
 }  // namespace
 
-void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats) {
+void measureTiles(Context context, const ImageView& gray, TileGrid grid, MeasuredTiles out) {
   withPixelType(gray.type, [&]<class T>(T) {
     context.workers.forRanges(grid.rows(), 1, [&](int first, int end) {
       TileMeasurer<T> measure;
       for (int row = first; row < end; ++row) {
         for (int column = 0; column < grid.columns(); ++column)
-          stats[grid.index(column, row)] = measure(gray, grid.tile(column, row));
+          out.stats[grid.index(column, row)] = measure(gray, grid.tile(column, row));
       }
     });
   });
+  for (std::int64_t tile = 0; tile < grid.size().pixels(); ++tile)
+    *out.classRange = *out.classRange + out.stats[tile].classRange();
 }
 
 void lendGuides(Context context, const TileField& field, TileLines lines) {
@@ -72,7 +74,7 @@ void lendGuides(Context context, const TileField& field, TileLines lines) {
       for (int tile = 1; tile < lines.length; ++tile) {
         const TileGuide neighbour = field.guides[lines.index(line, tile - 1, backward)];
         const std::int64_t own = lines.index(line, tile, backward);
-        if (field.guides[own].wouldBorrowFrom(neighbour))
+        if (neighbour.distance + 1 < field.guides[own].distance)
           field.guides[own] = neighbour.lentTo(field.stats[own].mean);
       }
     }

@@ -5,7 +5,7 @@
 
 namespace limen::cpu {
 
-void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
+void measureTiles(Context context, const ImageView& gray, TileGrid grid, MeasuredTiles out);
 void lendGuides(Context context, const TileField& field, TileLines lines);
 
 }  // namespace limen::cpu

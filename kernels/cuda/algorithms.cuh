@@ -30,7 +30,7 @@ void maskAt(Context context, const ImageView& gray, const float* level, Foregrou
 /// Chooses Otsu's level from the counts, and applies it.
 void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
               Foreground foreground, const Threshold& out);
-void measureTiles(Context context, const ImageView& gray, TileGrid grid, TileStats* stats);
+void measureTiles(Context context, const ImageView& gray, TileGrid grid, MeasuredTiles out);
 void lendGuides(Context context, const TileField& field, TileLines lines);
 
 /// Gray, histogram, level and mask of an 8-bit image in one kernel.

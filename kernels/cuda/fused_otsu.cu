@@ -48,6 +48,7 @@ __global__ void __launch_bounds__(kThreads) otsuKernel(const __grid_constant__ O
     return *reinterpret_cast<uint2*>(addressIn(job.mask, octet));
   };
 
+  awaitEarlierKernels(Next::Late);
   SourceOctet<std::uint8_t> ahead[kLoadsInFlight];
   const auto load = [&](int slot, unsigned octet) {
     if (octet < octets) ahead[slot].load(addressIn(job.source, octet), colour);

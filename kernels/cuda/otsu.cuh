@@ -1,17 +1,11 @@
 #pragma once
 
-#include <cub/warp/warp_scan.cuh>
-
-#include "kernels/cuda/stream.cuh"
+#include "kernels/cuda/sums.cuh"
 #include "kernels/rules/otsu.hpp"
 
 // Otsu's method, shared among the threads of a block or the blocks of a grid.
 
 namespace limen::cuda {
-
-struct AddTallies {
-  __device__ Tally operator()(const Tally& a, const Tally& b) const { return a + b; }
-};
 
 struct OneBin {
   std::uint32_t level;
@@ -28,14 +22,11 @@ struct OneBin {
 /// The sum over the threads before this one, and over all of them.
 template <int Threads>
 __device__ Tally talliesBefore(Tally own, Tally& total) {
-  using Scan = cub::WarpScan<Tally>;
   constexpr int kWarps = Threads / kWarp;
-  __shared__ typename Scan::TempStorage storage[kWarps];
   __shared__ cub::Uninitialized<Tally> ofWarps[kWarps];
   const int warp = threadIdx.x / kWarp;
   if (warp < kWarps) {
-    Tally upToOwn;
-    Scan(storage[warp]).InclusiveScan(own, upToOwn, AddTallies{});
+    const Tally upToOwn = upToLane(own);
     if (threadIdx.x % kWarp == kWarp - 1) ofWarps[warp].Alias() = upToOwn;
     own = upToOwn - own;
   }

@@ -81,20 +81,17 @@ class Stream {
 
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), Launch shape, const Arguments&... arguments) const {
-    cudaLaunchAttribute attribute{};
-    if (shape.cooperative) {
-      attribute.id = cudaLaunchAttributeCooperative;
-      attribute.val.cooperative = 1;
-    } else {
-      attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-      attribute.val.programmaticStreamSerializationAllowed = 1;
-    }
+    cudaLaunchAttribute attributes[2]{};
+    attributes[0].id = cudaLaunchAttributeCooperative;
+    attributes[0].val.cooperative = shape.cooperative ? 1 : 0;
+    attributes[1].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[1].val.programmaticStreamSerializationAllowed = 1;
     const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
                                     shape.threads,
                                     shape.sharedBytes,
                                     handle(),
-                                    &attribute,
-                                    shape.cooperative || launchesOverlap_ ? 1U : 0U};
+                                    attributes,
+                                    launchesOverlap_ ? 2U : 1U};
     check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
     kernelsQueued_ = true;
   }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cooperative_groups.h>
-#include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
-#include "kernels/cuda/stream.cuh"
+#include "kernels/cuda/sums.cuh"
 #include "kernels/rules/numbers.hpp"
 
 namespace limen::cuda {
@@ -12,13 +11,6 @@ namespace limen::cuda {
 // The teams of loops/team.hpp: a few lanes, a block, or a whole grid.
 
 constexpr int kTeamThreads = 512;
-
-struct Plus {
-  template <class T>
-  __device__ T operator()(const T& a, const T& b) const {
-    return a + b;
-  }
-};
 
 template <class ValueAt>
 __device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt valueAt) {
@@ -33,13 +25,9 @@ template <int Width>
 struct Lanes {
   __device__ static bool leads() { return threadIdx.x % Width == 0; }
 
-  /// Only the leader gets the result.
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) const {
-    using Reduce = cub::WarpReduce<decltype(valueAt(0)), Width>;
-    __shared__ typename Reduce::TempStorage storage[kTeamThreads / Width];
-    return Reduce(storage[threadIdx.x / Width])
-        .Reduce(sumOfShare(threadIdx.x % Width, count, Width, valueAt), Plus{});
+    return sumOfLanes<Width>(sumOfShare(threadIdx.x % Width, count, Width, valueAt));
   }
 };
 
@@ -57,6 +45,7 @@ class Team {
       : block_(blockIdx.x), blocks_(gridDim.x), letters_(letters) {}
 
   __device__ bool leads() const { return rank() == 0; }
+  __device__ static Team nearby() { return {}; }
 
   template <class Body>
   __device__ void forEach(int count, Body body) const {
@@ -67,7 +56,7 @@ class Team {
   template <class Body>
   __device__ void forEachInGroups(int count, Body body) const {
     if (blocks_ > 1 && count <= blocks_) {
-      Team block;
+      Team block = nearby();
       if (block_ < count) body(block, block_);
     } else if (blocks_ > 1 || count * kWarp <= kTeamThreads) {
       inGroupsOf<kWarp>(count, body);
@@ -77,10 +66,33 @@ class Team {
     meet();
   }
 
+  /// What is too long for a few lanes waits for their whole block.
+  template <class Length, class Body>
+  __device__ void forEachInGroups(int count, Length lengthOf, Body body) const {
+    if (blocks_ == 1) return forEachInGroups(count, body);
+    constexpr int kWidth = kWarp / 4;
+    constexpr int kGroups = kTeamThreads / kWidth;
+    __shared__ bool waits[kGroups];
+    const Lanes<kWidth> lanes;
+    Team block = nearby();
+    for (int first = block_; first < count; first += kGroups * blocks_) {
+      const int own = first + threadIdx.x / kWidth * blocks_;
+      const bool isLong = own < count && lengthOf(own) > kTeamThreads / 2;
+      if (own < count && !isLong) body(lanes, own);
+      if (lanes.leads()) waits[threadIdx.x / kWidth] = isLong;
+      if (__syncthreads_or(isLong) == 0) continue;
+      for (int group = 0; group < kGroups; ++group) {
+        if (waits[group]) body(block, first + group * blocks_);
+      }
+      __syncthreads();
+    }
+    meet();
+  }
+
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) {
-    const auto own = sumOfBlock(sumOfShare(rank(), count, size(), valueAt));
-    return blocks_ == 1 ? own : sumOfBlock(exchange(own));
+    const auto own = sumOfBlock<kTeamThreads>(sumOfShare(rank(), count, size(), valueAt));
+    return blocks_ == 1 ? own : sumOfBlock<kTeamThreads>(exchange(own));
   }
 
   template <class ValueAt, class Visit>
@@ -99,8 +111,6 @@ class Team {
     meet();
     return total;
   }
-
-  __device__ static void increment(std::uint32_t& counter) { atomicAdd(&counter, 1); }
 
  private:
   __device__ int rank() const { return block_ * kTeamThreads + threadIdx.x; }
@@ -123,13 +133,6 @@ class Team {
     if (threadIdx.x == thread) shared.Alias() = value;
     __syncthreads();
     return shared.Alias();
-  }
-
-  template <class T>
-  __device__ static T sumOfBlock(const T& own) {
-    using Reduce = cub::BlockReduce<T, kTeamThreads>;
-    __shared__ typename Reduce::TempStorage storage;
-    return fromThread(0, Reduce(storage).Reduce(own, Plus{}));
   }
 
   /// The team must meet before the next call.
@@ -166,7 +169,7 @@ __global__ void __launch_bounds__(kTeamThreads) oneTeamKernel(Body body, Letter*
 }
 
 template <class Body>
-__global__ void __launch_bounds__(kTeamThreads) teamsKernel(Body body) {
+__global__ void __launch_bounds__(kTeamThreads) teamsKernel(const __grid_constant__ Body body) {
   __shared__ cub::Uninitialized<typename Body::Scratch> scratch;
   awaitEarlierKernels();
   Team team;

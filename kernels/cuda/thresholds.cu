@@ -37,13 +37,7 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
   FiniteRange own;
   forOwnPixels(StoredPixels<float>{gray}, blockIdx.x, gridDim.x,
                [&](float value) { own.add(value); });
-  for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-    own.merge({__shfl_xor_sync(kAllLanes, own.invertedLowKey, distance),
-               __shfl_xor_sync(kAllLanes, own.highKey, distance)});
-  }
-  if (threadIdx.x % kWarp != 0) return;
-  atomicMax(&range->invertedLowKey, own.invertedLowKey);
-  atomicMax(&range->highKey, own.highKey);
+  widenByWarp(range, own);
 }
 
 /// Shared memory cannot hold 65,536 counters, so the blocks form `groups` that each count every
@@ -123,7 +117,7 @@ void applyLevel(Context context, const ImageView& gray, float typedLevel, const 
   });
 }
 
-struct ChooseLevel {
+struct ReportLevel {
   PixelType type;
   const LevelCounts* counts;
   float* onDevice;
@@ -162,7 +156,7 @@ void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
               Foreground foreground, const Threshold& out) {
   const auto level = context.take<float>();
   withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(gray.type),
-                            ChooseLevel{gray.type, counts, level.get(), out.level.get()});
+                            ReportLevel{gray.type, counts, level.get(), out.level.get()});
   maskAt(context, gray, level.get(), foreground, out.mask);
 }
 

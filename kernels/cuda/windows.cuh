@@ -1,20 +1,14 @@
 #pragma once
 
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
-#include <cooperative_groups/scan.h>
+#include <utility>
 
-#include "kernels/cuda/octets.cuh"
-#include "kernels/cuda/stream.cuh"
+#include "kernels/cuda/row_totals.cuh"
 #include "kernels/loops/windows.hpp"
 
 // Sums of a window, at a cost that does not depend on its size. One kernel finds the column sums
 // with which each strip of rows starts, and the next slides them down the strips.
 
 namespace limen::cuda {
-
-template <class Sum, int N>
-using SumBlock = loops::Block<Sum, N>;
 
 template <class T, class Sum, bool Squares>
 struct WindowStrips {
@@ -23,6 +17,7 @@ struct WindowStrips {
   static constexpr int kLeads = 16;
   static constexpr int kParts = 256;
   static constexpr int kMostThreads = 2048 / sizeof(Sum);
+  using Totals = RowTotals<Sum, kPlanes, kMostThreads>;
 
   ImageView image;
   int radius, rows;
@@ -37,7 +32,7 @@ struct WindowStrips {
 
   template <int N>
   __device__ loops::Block<T, N> load(int x, int y) const {
-    return loops::blockAt<T, N>(image, x / N, replicate(y, image.height));
+    return loops::blockAt<T, N>(image, x / N, max(min(y, image.height - 1), 0));
   }
 
   template <int N>
@@ -50,8 +45,8 @@ struct WindowStrips {
   }
 };
 
-__device__ __forceinline__ auto thisWarp() {
-  return cooperative_groups::tiled_partition<kWarp>(cooperative_groups::this_thread_block());
+__device__ __forceinline__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
 constexpr int kStartLanes = 4;
@@ -85,6 +80,8 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
     for (int y = part; y < radius; y += Strips::kLeads)
       strips.move(sums, strips.template load<kN>(x, y), {});
   } else if (strip + 1 < strips.count()) {
+    for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y)
+      prefetch(strips.image.template row<T>(min(y + radius, strips.image.height - 1)) + x);
 #pragma unroll 8
     for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
       strips.move(sums, strips.template load<kN>(x, y + radius),
@@ -102,7 +99,7 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
       SumBlock<Sum, kEach> before;
       Sum total = 0;
       before.fill([&](int i) { return std::exchange(total, total + at(own, first + i)); });
-      total = cooperative_groups::exclusive_scan(thisWarp(), total);
+      total = upToLane(total) - total;
 #pragma unroll
       for (int i = 0; i < kEach; ++i) at(own, first + i) = total + before[i];
     }
@@ -116,87 +113,59 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
 }
 
 /// Where a thread's eight columns come from, since beyond the image its edge is repeated.
-struct OctetColumns {
+template <class T>
+class OctetColumns {
+ public:
+  using Pixels = loops::Block<T, kOctet>;
+
   int first;
-  int lastInside;
-  bool beyond;
 
-  __device__ OctetColumns(int x, int width)
-      : first(replicate(x, width) / kOctet * kOctet),
-        lastInside(x < 0 ? 0 : min(width - 1 - first, kOctet - 1)),
-        beyond(x != first) {}
-
-  template <class T>
-  __device__ loops::Block<T, kOctet> padded(loops::Block<T, kOctet> loaded) const {
-    if (!beyond && lastInside == kOctet - 1) return loaded;
-    T edge = loaded[0];
+  __device__ OctetColumns(int x, int width) : first(replicate(x, width) / kOctet * kOctet) {
+    const int edge = replicate(x < 0 ? x : x + kOctet - 1, width) - first;
+    edgeWord_ = edge / kPerWord;
+    selectors_.fill([&](int word) {
+      unsigned selector = 0;
 #pragma unroll
-    for (int i = 1; i < kOctet; ++i) edge = i <= lastInside ? loaded[i] : edge;
-    loaded.fill([&](int i) { return beyond || i > lastInside ? edge : loaded[i]; });
-    return loaded;
-  }
-};
-
-/// Running totals over the columns of a block of threads, eight columns to a thread.
-template <class Sum, int MostThreads>
-struct RowTotals {
-  Sum before[kOctet][MostThreads + 1];
-  Sum ofWarps[MostThreads / kWarp];
-
-  /// Returns the total of the warp's earlier threads.
-  __device__ __forceinline__ Sum start(const SumBlock<Sum, kOctet>& columns) {
-    Sum own = 0;
-#pragma unroll
-    for (int i = 0; i < kOctet; ++i) own += columns[i];
-    const Sum upToOwn = cooperative_groups::inclusive_scan(thisWarp(), own);
-    if (threadIdx.x % kWarp == kWarp - 1) ofWarps[threadIdx.x / kWarp] = upToOwn;
-    return upToOwn - own;
-  }
-
-  __device__ __forceinline__ void finish(Sum total, const SumBlock<Sum, kOctet>& columns) {
-    const unsigned lane = threadIdx.x % kWarp;
-    total += cooperative_groups::reduce(thisWarp(), lane < threadIdx.x / kWarp ? ofWarps[lane] : 0,
-                                        cooperative_groups::plus<Sum>());
-#pragma unroll
-    for (int i = 0; i < kOctet; ++i)
-      before[i][threadIdx.x] = std::exchange(total, total + columns[i]);
-  }
-
-  /// Where, from a thread's own, the totals lie that bound the windows around its columns.
-  struct Bounds {
-    int left[kOctet], right[kOctet];
-
-    explicit Bounds(int radius) {
-      const auto at = [](int column) -> int {
-        return ((column & (kOctet - 1)) * (MostThreads + 1) + (column >> 3)) * sizeof(Sum);
-      };
-      for (int i = 0; i < kOctet; ++i) {
-        left[i] = at(i - radius);
-        right[i] = at(i + radius + 1);
+      for (int byte = 0; byte < 4; ++byte) {
+        const int column = x + word * kPerWord + byte / sizeof(T);
+        const unsigned ofEdge = 4 + edge % kPerWord * sizeof(T) + byte % sizeof(T);
+        selector |= (column >= 0 && column < width ? byte : ofEdge) << 4 * byte;
       }
-    }
-  };
-
-  __device__ __forceinline__ Sum window(int i, const Bounds& bounds) const {
-    const auto* own = reinterpret_cast<const char*>(before[0] + threadIdx.x);
-    const auto at = [own](int bytes) { return *reinterpret_cast<const Sum*>(own + bytes); };
-    return at(bounds.right[i]) - at(bounds.left[i]);
+      return selector;
+    });
   }
+
+  /// It has no branch, because the whole block would wait for the threads at the edge.
+  __device__ Pixels padded(Pixels loaded) const {
+    auto words = bitCast<Words>(loaded);
+    std::uint32_t edge = words[0];
+#pragma unroll
+    for (int i = 1; i < kOctet / kPerWord; ++i) edge = i <= edgeWord_ ? words[i] : edge;
+    words.fill([&](int i) { return __byte_perm(words[i], edge, selectors_[i]); });
+    return bitCast<Pixels>(words);
+  }
+
+ private:
+  static constexpr int kPerWord = 4 / sizeof(T);
+  using Words = loops::Block<std::uint32_t, kOctet / kPerWord>;
+
+  int edgeWord_;
+  Words selectors_;
 };
 
 /// A block walks down a strip, with the sums of its columns in registers. Those in its margins
 /// belong to other blocks.
 template <class T, class Sum, class Rule, class Strips = WindowStrips<T, Sum, Rule::kSquares>>
 __global__ void __launch_bounds__(Strips::kMostThreads, 2)
-    slideKernel(Strips strips, typename RowTotals<Sum, Strips::kMostThreads>::Bounds bounds,
-                int margin, int blocksPerRow, Rule rule, ImageView out) {
-  __shared__ RowTotals<Sum, Strips::kMostThreads> totals[Strips::kPlanes];
+    slideKernel(Strips strips, typename Strips::Totals::Bounds bounds, int margin, int blocksPerRow,
+                Rule rule, ImageView out) {
+  __shared__ typename Strips::Totals totals;
   const int radius = strips.radius;
   const int owned = blockDim.x * kOctet - 2 * margin;
   const int column = threadIdx.x * kOctet - margin;
   const int x = blockIdx.x % blocksPerRow * owned + column;
   const bool writes = column >= 0 && column < owned && x < out.width;
-  const OctetColumns columns(x, out.width);
+  const OctetColumns<T> columns(x, out.width);
   const auto load = [&](int y) { return strips.template load<kOctet>(columns.first, y); };
   const int strip = blockIdx.x / blocksPerRow;
   const int top = strip * strips.rows;
@@ -207,25 +176,23 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
   SumBlock<Sum, kOctet> sums[Strips::kPlanes];
 #pragma unroll
   for (int plane = 0; plane < Strips::kPlanes; ++plane) {
-    sums[plane] = columns.padded(*reinterpret_cast<const SumBlock<Sum, kOctet>*>(
-        strips.startOf(strip, plane) + columns.first));
+    const Sum* start = strips.startOf(strip, plane);
+    if (x >= 0 && x + kOctet <= out.width) {
+      sums[plane] = *reinterpret_cast<const SumBlock<Sum, kOctet>*>(start + x);
+    } else {
+      sums[plane].fill([&](int i) { return start[replicate(x + i, out.width)]; });
+    }
   }
   for (int y = top; y < min(top + strips.rows, out.height); ++y) {
     strips.move(sums, columns.padded(entering), columns.padded(leaving));
     const auto pixels = load(y);
     entering = load(y + radius + 1);
     leaving = load(y - radius);
-    SumBlock<Sum, Strips::kPlanes> inWarp;
-    inWarp.fill([&](int plane) { return totals[plane].start(sums[plane]); });
-    __syncthreads();
-#pragma unroll
-    for (int plane = 0; plane < Strips::kPlanes; ++plane)
-      totals[plane].finish(inWarp[plane], sums[plane]);
-    __syncthreads();
+    totals.set(sums);
     if (!writes) continue;
     loops::blockAt<typename Rule::Out, kOctet>(out, x / kOctet, y).fill([&](int i) {
-      return rule(pixels[i], totals[0].window(i, bounds),
-                  totals[Strips::kPlanes - 1].window(i, bounds),
+      const auto window = totals.window(i, bounds);
+      return rule(pixels[i], window[0], window[Strips::kPlanes - 1],
                   (2 * radius + 1) * (2 * radius + 1));
     });
   }
@@ -250,8 +217,7 @@ void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& ima
       kWarp * ceilDiv(ceilDiv(image.width, blocksPerRow) + 2 * margin, kWarp * kOctet);
   context.stream.launch(slideKernel<T, Sum, Rule>,
                         {std::int64_t{blocksPerRow} * strips.count(), threads}, strips,
-                        typename RowTotals<Sum, Strips::kMostThreads>::Bounds(radius), margin,
-                        blocksPerRow, rule, out);
+                        typename Strips::Totals::Bounds(radius), margin, blocksPerRow, rule, out);
 }
 
 }  // namespace limen::cuda

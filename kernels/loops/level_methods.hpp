@@ -142,7 +142,7 @@ LIMEN_HD int huang(const Steps<Team>& steps) {
         i == 0 ? 0 : -inside * logarithm(inside) - (1 - inside) * logarithm(1 - inside);
     fuzziness[i] = static_cast<std::uint32_t>(entropy * 0x1p31);
   });
-  steps.team.forEachInGroups(steps.size() - 1, [&](auto& helpers, int level) {
+  steps.everyone.forEachInGroups(steps.size() - 1, [&](auto& helpers, int level) {
     // Each class's mean as a place in the table, with 32 bits of fraction.
     const auto dark = static_cast<std::int64_t>(steps.dark(level).mean() * kFine * 0x1p32);
     const auto bright = static_cast<std::int64_t>(steps.bright(level).mean() * kFine * 0x1p32);

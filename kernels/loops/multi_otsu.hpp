@@ -90,7 +90,7 @@ class Partition {
     const int cuts = std::max(std::min(classes, size_) - 1, 0);
     if (cuts == 0) return 0;
     for (int earlier = 1; earlier < cuts; ++earlier) addClass(team, earlier);
-    int end = bestStart(team, cuts, size_, cuts, size_ - 1).index;
+    int end = bestStart(team, cuts, {size_, cuts, size_ - 1}).index;
     for (int earlier = cuts - 1; earlier >= 0; --earlier) {
       lastBins[earlier] = tables_.binBefore[end];
       if (earlier > 0) end = tables_.starts[earlier][end];
@@ -99,16 +99,22 @@ class Partition {
   }
 
  private:
+  /// For where the class before `end` starts.
+  struct Search {
+    int end, first, last;
+    LIMEN_HD int length() const { return std::max(last - first, 0) + 1; }
+  };
+
   template <class Team>
-  LIMEN_HD Best bestStart(Team& team, int earlier, int end, int first, int last) const {
-    const PartitionTables::Sums upToEnd = tables_.before[end];
-    const PartitionTables::Sums* before = tables_.before + first;
-    const double* scores = tables_.scores[earlier - 1] + first;
-    const Best best = firstGreatest(team, std::max(last - first, 0) + 1, [&](int i) {
+  LIMEN_HD Best bestStart(Team& team, int earlier, Search search) const {
+    const PartitionTables::Sums upToEnd = tables_.before[search.end];
+    const PartitionTables::Sums* before = tables_.before + search.first;
+    const double* scores = tables_.scores[earlier - 1] + search.first;
+    const Best best = firstGreatest(team, search.length(), [&](int i) {
       const double sum = upToEnd.sum - before[i].sum;
       return scores[i] + sum * sum / (upToEnd.count - before[i].count);
     });
-    return {best.score, first + best.index};
+    return {best.score, search.first + best.index};
   }
 
   /// Where the last class best starts never moves back as its end moves on. So a few ends, far
@@ -117,21 +123,26 @@ class Partition {
   LIMEN_HD void addClass(Team& team, int earlier) const {
     constexpr int kRatio = 4;
     const int ends = size_ - earlier;
-    int* starts = tables_.starts[earlier] + earlier;
+    const int* starts = tables_.starts[earlier] + earlier;
     int gap = 1;
     while (gap * kRatio <= ends) gap *= kRatio;
     for (; gap > 0; gap /= kRatio) {
-      team.forEachInGroups(ends / gap - ends / gap / kRatio, [&](auto& helpers, int i) {
+      const auto searchOf = [&](int i) {
         const int below = i / (kRatio - 1) * kRatio * gap;
         const int own = below + (i % (kRatio - 1) + 1) * gap;
         const int above = below + kRatio * gap;
-        const Best best =
-            bestStart(helpers, earlier, earlier + own, below > 0 ? starts[below] : earlier,
-                      std::min(above <= ends ? starts[above] : size_, earlier + own - 1));
-        if (!helpers.leads()) return;
-        tables_.scores[earlier][earlier + own] = best.score;
-        starts[own] = best.index;
-      });
+        return Search{earlier + own, below > 0 ? starts[below] : earlier,
+                      std::min(above <= ends ? starts[above] : size_, earlier + own - 1)};
+      };
+      team.forEachInGroups(
+          ends / gap - ends / gap / kRatio, [&](int i) { return searchOf(i).length(); },
+          [&](auto& helpers, int i) {
+            const Search search = searchOf(i);
+            const Best best = bestStart(helpers, earlier, search);
+            if (!helpers.leads()) return;
+            tables_.scores[earlier][search.end] = best.score;
+            tables_.starts[earlier][search.end] = best.index;
+          });
     }
   }
 

@@ -140,20 +140,23 @@ struct FlattenBySurface {
   }
 };
 
+template <bool Divides>
 struct FlattenByFit {
-  const SurfaceFit* fit;
-  bool divides;
+  const SurfaceFits* fits;
 
-  LIMEN_HD FlattenBySurface loaded() const { return {fit->surface, {divides, fit->level}}; }
+  LIMEN_HD FlattenBySurface loaded() const {
+    const SurfaceFit& fit = fits->closer();
+    return {fit.surface, {Divides, fit.level}};
+  }
 };
 
 template <class T, int N>
 struct Render {
-  const SurfaceFit* fit;
+  const SurfaceFits* fits;
   ImageView out;
 
   LIMEN_HD void operator()(int block, int y) const {
-    blockAt<T, N>(out, block, y).fill([&, surface = fit->surface](int i) {
+    blockAt<T, N>(out, block, y).fill([&, surface = fits->closer().surface](int i) {
       return saturated<T>(surface.at(block * N + i, y));
     });
   }

@@ -48,8 +48,8 @@ class Steps {
   /// With `grouped`, a step takes in as many bins as keep the steps to 256.
   LIMEN_HD Steps(Team& workers, const std::uint64_t* bins, int binCount, bool grouped,
                  StepTables& scratch)
-      : team(workers), tables(scratch) {
-    const Extent extent = team.reduce(binCount, [&](int bin) {
+      : everyone(workers), team(workers), tables(scratch) {
+    const Extent extent = everyone.reduce(binCount, [&](int bin) {
       return bins[bin] == 0 ? Extent{} : Extent{bin, bin, binCount == kWideBins ? 0 : 1};
     });
     if (extent.last <= extent.first) return;
@@ -58,6 +58,7 @@ class Steps {
     counts_ = bins + first_;
     size_ = (extent.last - first_) / pitch_ + 1;
     if (grouped && size_ > StepTables::kGroups) group();
+    team = size_ <= StepTables::kGroups ? everyone.nearby() : everyone;
     total_ = team.accumulate(
         size_,
         [&](int step) {
@@ -66,7 +67,9 @@ class Steps {
         [&](int step, Tally sum) { tables.upTo[step] = sum; });
   }
 
-  Team& team;
+  Team& everyone;
+  /// As many of them as suit a loop over the steps.
+  mutable Team team;
   StepTables& tables;
 
   /// 0 for a constant image.
@@ -107,7 +110,7 @@ class Steps {
  private:
   LIMEN_HD void group() {
     group_ = ceilDiv(size_, +StepTables::kGroups);
-    team.forEachInGroups(ceilDiv(size_, group_), [&](auto& helpers, int step) {
+    everyone.forEachInGroups(ceilDiv(size_, group_), [&](auto& helpers, int step) {
       const std::uint64_t sum = helpers.reduce(std::min(group_, size_ - step * group_),
                                                [&](int i) { return count(step * group_ + i); });
       if (helpers.leads()) tables.groups[step] = sum;

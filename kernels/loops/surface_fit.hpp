@@ -4,250 +4,260 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/loops/sampled_axis.hpp"
 #include "kernels/loops/team.hpp"
-#include "kernels/rules/background.hpp"
 #include "kernels/rules/gray.hpp"
 #include "kernels/rules/numbers.hpp"
 
 namespace limen::loops {
 
-/// Fits a grid of samples again and again, each time without those that stand out on the objects'
-/// side. The degree rises slowly, so that the surface has no chance to bend into the objects.
+/// A grid of samples over an image.
+struct SampledImage {
+  ImageView source;
+  GrayRule rule;
+  SampledAxis across{source.width};
+  SampledAxis down{source.height};
+
+  /// Calls `visit(row, value)` for a few samples of a column.
+  template <int Rows, class Visit>
+  LIMEN_HD void read(int column, int firstRow, Visit visit) const {
+    const auto readAs = [&]<class T>(T) {
+      const auto pixelAt = [&](int i) {
+        return source.row<T>(down.placeOf(firstRow + i)) + across.placeOf(column) * source.channels;
+      };
+      float values[Rows];
+      LIMEN_FLAT
+      for (int i = 0; i < Rows; ++i) values[i] = *pixelAt(i);
+      for (int i = 0; i < Rows; ++i) {
+        const T* rgb = pixelAt(i);
+        visit(firstRow + i, source.channels == 1 ? values[i] : rule(rgb[0], rgb[1], rgb[2]));
+      }
+    };
+    if (source.type == PixelType::F32) return readAs(float{});
+    source.type == PixelType::U8 ? readAs(std::uint8_t{}) : readAs(std::uint16_t{});
+  }
+};
+
+/// Moves a surface toward the samples that lie near it, round after round. With orthogonal terms,
+/// that nears the least-squares fit to them and has no equations to solve. The degree rises slowly,
+/// so that the surface has no chance to bend into the objects.
 class RobustFit {
  public:
+  /// `side` is 1 if the objects are bright, and -1 if they are dark.
   template <class Team>
-  LIMEN_HD SurfaceFit run(Team& team, const ImageView& source, GrayRule rule, double objectSide) {
-    constexpr int kRounds = 5;
-    const Size grid{std::min(+kSide, source.width), std::min(+kSide, source.height)};
-    sample(team, source, rule, grid);
-    const double resolution = source.type == PixelType::F32 ? 0 : 1;
-    double noise = 0;
-    for (int degree = 1; degree <= kDegree; ++degree) {
-      for (int round = 0; round < kRounds; ++round) {
-        sumMoments(team, grid, degree);
-        solve(team, degree);
-        evaluate(team, grid, objectSide);
-        // The noise is measured on the side that has no objects.
-        constexpr double kDeviationsPerMedian = 1.48;
-        noise = std::max(kDeviationsPerMedian * medianDepth(team, grid), resolution / 2);
-        const double highest = (round < 2 ? 1 : 3) * noise;
-        team.forEach(countOf(grid), [&](int i) {
-          keep(i, heightOf(i, objectSide) <= highest && heightOf(i, objectSide) >= -4 * noise);
-        });
-      }
+  LIMEN_HD SurfaceFit run(Team& team, const SampledImage& image, float side) {
+    const bool whole = image.source.type != PixelType::F32;
+    const float leastNoise = whole ? 0.5F : 1e-30F;
+    sample(team, image, side);
+    startLevel(team, leastNoise);
+    for (int round = 0; round < kRounds; ++round) {
+      const Round plan = planOf(round);
+      const float noise = noise_;
+      sumBands(team, noise, plan.highest);
+      team.forEachInGroups(termsUpTo(plan.degree) + 1, [&](auto& helpers, int task) {
+        task == 0 ? followNoise(helpers, leastNoise) : moveTerm(helpers, task - 1, noise, plan);
+      });
     }
-    const int near = team.reduce(
-        countOf(grid), [&](int i) { return std::abs(heightOf(i, 1)) <= 2 * noise ? 1 : 0; });
-    const double mean = meanOfFitted(team, grid);
-    return {surface_, static_cast<float>(resolution > 0 ? std::round(mean) : mean), noise,
-            1.0 * near / countOf(grid)};
+    const Surface surface = asPowers(team, image, side);
+    const int near = team.reduce(kSamples, [&](int i) {
+      const float fitted =
+          surface.at(image.across.placeOf(i % kSide), image.down.placeOf(i / kSide));
+      return std::abs(side * values_[i] - fitted) <= 2 * noise_ ? 1 : 0;
+    });
+    const float mean = side * weights_[0][0];
+    return {surface, whole ? std::round(mean) : mean, noise_, static_cast<float>(near) / kSamples};
   }
 
  private:
   static constexpr int kSide = SurfaceFit::kSide;
-  static constexpr int kDegree = Surface::kDegree;
-  static constexpr int kTerms = (kDegree + 1) * (kDegree + 2) / 2;
-  static constexpr int kPowers = 2 * kDegree + 1;
-  /// Sums along a row are taken three at a time: of the weights' powers, then of the values'.
-  static constexpr int kSums = kPowers + 6;
-  static constexpr std::uint32_t kNoDepth = ~0U;
+  static constexpr int kSamples = kSide * kSide;
+  static constexpr int kOrders = SampledAxis::kOrders;
+  static constexpr int kBandRows = 4;
+  static constexpr int kBands = kSide / kBandRows;
+  static constexpr int kCells = kBands * kBands;
+  static constexpr int kRounds = 24;
+  /// Samples count as background down to this many deviations below the surface.
+  static constexpr float kDeepest = 8;
+  static constexpr float kMostNoise = 1e34F;
 
-  /// The powers of x and y in each term.
-  struct Term {
-    int x, y;
+  struct Round {
+    int degree;
+    /// How many deviations above the surface a sample may be. Few let it sink below the objects.
+    float highest;
+    /// Overshooting, and going on as before, make up for the samples that are left out.
+    float stride, momentum;
   };
 
-  LIMEN_HD static int countOf(Size grid) { return grid.width * grid.height; }
-  LIMEN_HD double heightOf(int i, double side) const {
-    return side * (double{values_[i]} - fitted_[i]);
-  }
-  LIMEN_HD void keep(int i, bool kept) {
-    kept_[0][i] = kept ? 1 : 0;
-    kept_[1][i] = kept ? values_[i] : 0;
+  LIMEN_HD static Round planOf(int round) {
+    const int degree = 1 + int{round >= 4} + int{round >= 8} + int{round >= 16};
+    const float highest = round < 3 || (round >= 8 && round < 14) ? 1 : 3;
+    return round + 1 < kRounds ? Round{degree, highest, 1.75F, 0.2F} : Round{degree, highest, 1, 0};
   }
 
-  template <class Team>
-  LIMEN_HD void sample(Team& team, const ImageView& source, GrayRule rule, Size grid) {
-    const Surface level(source.size());
-    if (team.leads()) surface_ = level;
-    team.forEach(2 * kSide, [&](int index) {
-      const int axis = index / kSide;
-      const int i = index % kSide;
-      const double step =
-          axis == 0 ? 1.0 * source.width / grid.width : 1.0 * source.height / grid.height;
-      places_[axis][i] = static_cast<int>(step / 2 + i * step);
-      const double place =
-          Surface::placeOf(places_[axis][i], axis == 0 ? level.stepX : level.stepY);
-      powers_[axis][i][0] = 1;
-      for (int power = 1; power < kPowers; ++power)
-        powers_[axis][i][power] = powers_[axis][i][power - 1] * place;
-    });
-    team.forEach(kDegree + 1, [&](int total) {
-      for (int x = 0; x <= total; ++x) terms_[total * (total + 1) / 2 + x] = {x, total - x};
-    });
-    team.forEach(kDigits, [&](int digit) { digits_[digit] = 0; });
-    team.forEach(countOf(grid), [&](int i) {
-      const int x = places_[0][i % grid.width];
-      const int y = places_[1][i / grid.width];
-      const auto read = [&](auto type) {
-        const auto* pixel = source.row<decltype(type)>(y) + std::int64_t{x} * source.channels;
-        values_[i] = source.channels == 1 ? pixel[0] : rule(pixel[0], pixel[1], pixel[2]);
-      };
-      source.type == PixelType::U8    ? read(std::uint8_t{})
-      : source.type == PixelType::U16 ? read(std::uint16_t{})
-                                      : read(float{});
-      keep(i, std::isfinite(values_[i]));
-    });
-  }
-
-  /// The sums of least squares. On a grid, they can be taken along the rows first.
-  template <class Team>
-  LIMEN_HD void sumMoments(Team& team, Size grid, int degree) {
-    team.forEach(kSums / 3 * grid.height, [&](int index) {
-      const int first = index % (kSums / 3) * 3;
-      const int row = index / (kSums / 3);
-      if (first < kPowers ? first > 2 * degree : first - kPowers > degree) return;
-      const float* kept = kept_[first / kPowers] + std::ptrdiff_t{row} * grid.width;
-      double sums[3]{};
-      for (int column = 0; column < grid.width; ++column) {
-        LIMEN_FLAT
-        for (int i = 0; i < 3; ++i)
-          sums[i] += kept[column] * powers_[0][column][first % kPowers + i];
-      }
-      LIMEN_FLAT
-      for (int i = 0; i < 3; ++i) alongRows_[row][first + i] = sums[i];
-    });
-    const int size = termsUpTo(degree);
-    team.forEach(size * (kTerms + 1), [&](int index) {
-      const int equation = index / (kTerms + 1);
-      const int column = index % (kTerms + 1);
-      if (column > size) return;
-      const Term other = column < size ? terms_[column] : Term{kPowers, 0};
-      const Term both{terms_[equation].x + other.x, terms_[equation].y + other.y};
-      double sum = 0;
-      for (int row = 0; row < grid.height; ++row)
-        sum += alongRows_[row][both.x] * powers_[1][row][both.y];
-      // Keeps the surface level where the samples do not decide its shape.
-      const double damping = equation == 0 ? 1e-9 : 1e-3;
-      equations_[0][equation][column] = column == equation ? sum + damping : sum;
-    });
-  }
+  /// One word counts samples, and those of them that are special.
+  LIMEN_HD static int countTwice(bool special) { return special ? 1 + (1 << 16) : 1; }
+  LIMEN_HD static std::pair<int, int> bothCounts(int word) { return {word & 0xFFFF, word >> 16}; }
 
   LIMEN_HD static int termsUpTo(int degree) { return (degree + 1) * (degree + 2) / 2; }
 
-  /// Gaussian elimination. Each equation ends with its right-hand side.
   template <class Team>
-  LIMEN_HD void solve(Team& team, int degree) {
-    const int size = termsUpTo(degree);
-    for (int pivot = 0; pivot < size; ++pivot) {
-      const auto& from = equations_[pivot % 2];
-      team.forEach(size * (kTerms + 1), [&](int index) {
-        const int row = index / (kTerms + 1);
-        const int column = index % (kTerms + 1);
-        if (column > size) return;
-        const bool changes = row != pivot && column >= pivot;
-        equations_[1 - pivot % 2][row][column] =
-            from[row][column] -
-            (changes ? from[row][pivot] / from[pivot][pivot] * from[pivot][column] : 0);
+  LIMEN_HD void sample(Team& team, const SampledImage& image, float side) {
+    constexpr int kRows = 2;
+    team.forEach(kSamples / kRows, [&](int index) {
+      const int i = index % kSide;
+      image.read<kRows>(i, index / kSide * kRows,
+                        [&](int row, float value) { values_[row * kSide + i] = side * value; });
+      const int order = index / kSide;
+      if (order >= kOrders) return;
+      across_[order][i] = image.across.polynomial(order, i);
+      down_[i][order] = image.down.polynomial(order, i);
+      if (i < kOrders) weights_[order][i] = moves_[order][i] = 0;
+    });
+  }
+
+  /// The surface starts level above an eighth of the samples, and takes all up to three quarters
+  /// for noise. A finite sample from each cell of the grid is enough to find those.
+  template <class Team>
+  LIMEN_HD void startLevel(Team& team, float leastNoise) {
+    team.forEach(kCells, [&](int cell) {
+      const float* corner = values_ + (cell / kBands * kSide + cell % kBands) * kBandRows;
+      float chosen = kNaN;
+      for (int i = 0; i < kBandRows * kBandRows && !std::isfinite(chosen); ++i)
+        chosen = corner[i / kBandRows * kSide + i % kBandRows];
+      cells_[cell] = std::isfinite(chosen) ? chosen : kNaN;
+      if (cell < 2) quantiles_[cell] = 0;
+    });
+    team.forEachInGroups(kCells, [&](auto& helpers, int cell) {
+      const float own = cells_[cell];
+      const int counts = helpers.reduce(kCells, [&](int i) {
+        const bool isBefore = cells_[i] < own || (cells_[i] == own && i < cell);
+        return std::isnan(cells_[i]) ? 0 : countTwice(isBefore);
       });
-    }
-    team.forEach(size, [&](int row) {
-      const double* solved = equations_[size % 2][row];
-      surface_.coefficients[terms_[row].x][terms_[row].y] =
-          static_cast<float>(solved[size] / solved[row]);
+      if (!helpers.leads() || std::isnan(own)) return;
+      const auto [finite, rank] = bothCounts(counts);
+      if (rank == finite / 8) quantiles_[0] = own;
+      if (rank == finite * 3 / 4) quantiles_[1] = own;
+    });
+    team.forEach(1, [&](int /*unused*/) {
+      weights_[0][0] = quantiles_[0];
+      noise_ = std::clamp(quantiles_[1] - quantiles_[0], leastNoise, +kMostNoise);
     });
   }
 
+  /// For a few samples of a column: their heights times each polynomial of the row, and how many
+  /// are below the surface, and of those how many are within the median depth of normal noise.
   template <class Team>
-  LIMEN_HD void evaluate(Team& team, Size grid, double objectSide) {
-    const Surface surface = surface_;
-    team.forEach(countOf(grid), [&](int i) {
-      fitted_[i] = surface.at(places_[0][i % grid.width], places_[1][i / grid.width]);
-      const double height = heightOf(i, objectSide);
-      const auto depth = static_cast<float>(std::abs(height));
-      depths_[i] = height <= 0 && depth < kInfinity ? bitCast<std::uint32_t>(depth) : kNoDepth;
+  LIMEN_HD void sumBands(Team& team, float noise, float highest) {
+    constexpr float kMedianDepth = 0.6745F;
+    team.forEach(kBands * kSide, [&](int index) {
+      const int column = index % kSide;
+      float factors[kOrders]{};
+      LIMEN_FLAT
+      for (int j = 0; j < kOrders; ++j) {
+        LIMEN_FLAT
+        for (int i = 0; i + j < kOrders; ++i) factors[j] += weights_[i][j] * across_[i][column];
+      }
+      float sums[kOrders]{};
+      int depths = 0;
+      LIMEN_FLAT
+      for (int step = 0; step < kBandRows; ++step) {
+        const int row = index / kSide * kBandRows + step;
+        float height = values_[row * kSide + column];
+        LIMEN_FLAT
+        for (int j = 0; j < kOrders; ++j) height -= factors[j] * down_[row][j];
+        const float kept = height <= highest * noise && height >= -kDeepest * noise ? height : 0;
+        LIMEN_FLAT
+        for (int j = 0; j < kOrders; ++j) sums[j] += kept * down_[row][j];
+        if (height <= 0) depths += countTwice(height >= -kMedianDepth * noise);
+      }
+      LIMEN_FLAT
+      for (int j = 0; j < kOrders; ++j) ofBands_[j][index] = sums[j];
+      depths_[index] = depths;
     });
   }
 
-  /// Finds its bits a byte at a time, or gives 0 if there are no depths.
-  template <class Team>
-  LIMEN_HD float medianDepth(Team& team, Size grid) {
-    Middle middle{0, static_cast<std::uint32_t>(team.reduce(
-                         countOf(grid), [&](int i) { return depths_[i] != kNoDepth ? 1 : 0; }))};
-    if (middle.rank == 0) return 0;
-    middle.rank /= 2;
-    for (int shift = 24; shift >= 0; shift -= 8) {
-      team.forEach(countOf(grid), [&](int i) {
-        const std::uint32_t digit = (depths_[i] >> shift) - (middle.bits >> shift);
-        if (digit < kDigits) team.increment(digits_[digit]);
-      });
-      team.accumulate(
-          kDigits, [&](int digit) { return digits_[digit]; },
-          [&](std::uint32_t digit, std::uint32_t upTo) {
-            const std::uint32_t before = upTo - std::exchange(digits_[digit], 0);
-            if (before <= middle.rank && middle.rank < upTo)
-              middle_ = {middle.bits | digit << shift, middle.rank - before};
-          });
-      middle = middle_;
-    }
-    return bitCast<float>(middle.bits);
+  /// The noise is measured on the side that has no objects.
+  template <class Helpers>
+  LIMEN_HD void followNoise(Helpers& helpers, float leastNoise) {
+    const int depths = helpers.reduce(kSide, [&](int column) { return sumDown(depths_, column); });
+    if (!helpers.leads()) return;
+    const auto [below, shallow] = bothCounts(depths);
+    const float change =
+        std::min(static_cast<float>(below + 2) / static_cast<float>(2 * shallow + 1), 2.0F);
+    noise_ = std::clamp(noise_ * change, leastNoise, +kMostNoise);
   }
 
-  template <class Team>
-  LIMEN_HD double meanOfFitted(Team& team, Size grid) {
-    team.forEach(grid.height, [&](int row) {
-      double sum = 0;
-      for (int column = 0; column < grid.width; ++column) sum += fitted_[row * grid.width + column];
-      alongRows_[row][0] = sum;
+  /// The columns are added as whole numbers, so that their order does not matter.
+  template <class Helpers>
+  LIMEN_HD void moveTerm(Helpers& helpers, int term, float noise, Round plan) {
+    constexpr float kUnitsPerNoise = 0x1p17F;
+    const int degree = int{term >= 1} + int{term >= 3} + int{term >= 6} + int{term >= 10};
+    const int i = term - termsUpTo(degree - 1);
+    const int j = degree - i;
+    const float perValue = kUnitsPerNoise / noise;
+    const int units = helpers.reduce(kSide, [&](int column) {
+      return static_cast<int>(sumDown(ofBands_[j], column) * across_[i][column] * perValue);
     });
-    double sum = 0;
-    for (int row = 0; row < grid.height; ++row) sum += alongRows_[row][0];
-    return std::isfinite(sum) ? sum / countOf(grid) : 0;
+    if (!helpers.leads()) return;
+    const float pull = static_cast<float>(units) / (kUnitsPerNoise * kSamples) * noise;
+    moves_[i][j] = plan.momentum * moves_[i][j] + plan.stride * pull;
+    weights_[i][j] += moves_[i][j];
   }
 
-  static constexpr int kDigits = 256;
+  template <class T>
+  LIMEN_HD static T sumDown(const T* ofBands, int column) {
+    T sum = ofBands[column];
+    LIMEN_FLAT
+    for (int band = 1; band < kBands; ++band) sum += ofBands[band * kSide + column];
+    return sum;
+  }
 
-  /// The known bits of the median, and its rank among the depths that share them.
-  struct Middle {
-    std::uint32_t bits, rank;
-  };
+  template <class Team>
+  LIMEN_HD Surface asPowers(Team& team, const SampledImage& image, float side) {
+    team.forEach(kOrders * kOrders, [&](int index) {
+      const int x = index / kOrders;
+      const int y = index % kOrders;
+      float sum = 0;
+      LIMEN_FLAT
+      for (int i = 0; i < kOrders; ++i) {
+        LIMEN_FLAT
+        for (int j = 0; i + j < kOrders; ++j)
+          sum += weights_[i][j] * image.across.powers[i][x] * image.down.powers[j][y];
+      }
+      surface_.coefficients[x][y] = side * sum;
+      if (index > 0) return;
+      surface_.across = image.across.scale;
+      surface_.down = image.down.scale;
+    });
+    return surface_;
+  }
 
+  float across_[kOrders][kSide];
+  alignas(16) float down_[kSide][kOrders];
+  /// Turned over if need be, so that the objects are above the background.
+  float values_[kSamples];
+  alignas(16) float cells_[kCells];
+  float quantiles_[2];
+  /// Of each product of a polynomial across and one down.
+  alignas(16) float weights_[kOrders][kOrders];
+  float moves_[kOrders][kOrders];
+  float noise_;
+  float ofBands_[kOrders][kBands * kSide];
+  int depths_[kBands * kSide];
   Surface surface_;
-  Term terms_[kTerms];
-  int places_[2][kSide];
-  double powers_[2][kSide][kPowers];
-  float values_[kSide * kSide];
-  float fitted_[kSide * kSide];
-  /// Each sample's weight, which is 0 or 1, and its value times that.
-  float kept_[2][kSide * kSide];
-  std::uint32_t depths_[kSide * kSide];
-  double alongRows_[kSide][kSums];
-  double equations_[2][kTerms][kTerms + 1];
-  std::uint32_t digits_[kDigits];
-  Middle middle_;
 };
 
 /// One team takes the objects to be bright, and another dark.
 struct FitEachSide {
   using Scratch = RobustFit;
 
-  ImageView source;
-  GrayRule rule;
-  SurfaceFit* fits;
+  SampledImage image;
+  SurfaceFits* fits;
 
   template <class Team>
   LIMEN_HD void operator()(Team& team, RobustFit& fit, int side) const {
-    const SurfaceFit found = fit.run(team, source, rule, side == 0 ? 1 : -1);
-    if (team.leads()) fits[side] = found;
-  }
-};
-
-/// The background is where the samples crowd more closely.
-struct KeepCloserFit {
-  SurfaceFit* fits;
-
-  LIMEN_HD void operator()(int /*unused*/, int /*unused*/) const {
-    if (fits[0].share * fits[1].noise < fits[1].share * fits[0].noise) fits[0] = fits[1];
+    const SurfaceFit found = fit.run(team, image, side == 0 ? 1 : -1);
+    if (team.leads()) fits->ofSide[side] = found;
   }
 };
 

@@ -16,6 +16,10 @@ struct Solo {
   /// True in one thread.
   static bool leads() { return true; }
 
+  /// This thread's part of the team, which meets sooner than the whole. As every part repeats the
+  /// same loops, those may write only what they do not read.
+  static Solo nearby() { return {}; }
+
   template <class Body>
   void forEach(int count, Body body) const {
     for (int i = 0; i < count; ++i) body(i);
@@ -25,6 +29,12 @@ struct Solo {
   template <class Body>
   void forEachInGroups(int count, Body body) const {
     for (int i = 0; i < count; ++i) body(*this, i);
+  }
+
+  /// The same, where a few groups would have far longer to go than the rest.
+  template <class Length, class Body>
+  void forEachInGroups(int count, Length /*lengthOf*/, Body body) const {
+    forEachInGroups(count, body);
   }
 
   template <class ValueAt>
@@ -39,9 +49,6 @@ struct Solo {
     for (int i = 0; i < count; ++i) visit(i, sum = sum + valueAt(i));
     return sum;
   }
-
-  /// For a counter that others of the team add to in the same loop.
-  static void increment(std::uint32_t& counter) { ++counter; }
 };
 
 /// The sum of two is the one with the greater score, or the earlier.

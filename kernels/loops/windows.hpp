@@ -36,8 +36,8 @@ struct WindowMask {
 
   LocalRule rule;
 
-  template <class Sum>
-  LIMEN_HD std::uint8_t operator()(int value, Sum sum, Sum squares, int area) const {
+  template <class T, class Sum>
+  LIMEN_HD std::uint8_t operator()(T value, Sum sum, Sum squares, int area) const {
     return maskValue(rule.marks<Squares>(value, sum, squares, area));
   }
 };

@@ -23,13 +23,13 @@ struct FiniteRange {
   std::uint32_t invertedLowKey = 0;
   std::uint32_t highKey = 0;
 
-  LIMEN_HD void merge(FiniteRange other) {
-    invertedLowKey = std::max(invertedLowKey, other.invertedLowKey);
-    highKey = std::max(highKey, other.highKey);
+  LIMEN_HD FiniteRange operator+(FiniteRange other) const {
+    return {std::max(invertedLowKey, other.invertedLowKey), std::max(highKey, other.highKey)};
   }
   LIMEN_HD void add(float value) {
     // Adding zero turns -0 into +0.
-    if (std::isfinite(value)) merge({~orderedKey(value + 0.0F), orderedKey(value + 0.0F)});
+    const std::uint32_t key = orderedKey(value + 0.0F);
+    if (std::isfinite(value)) *this = *this + FiniteRange{~key, key};
   }
   LIMEN_HD bool empty() const { return highKey == 0; }
   LIMEN_HD float low() const { return empty() ? kNaN : fromOrderedKey(~invertedLowKey); }

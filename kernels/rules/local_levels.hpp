@@ -18,7 +18,7 @@ struct LocalRule {
   float offset = 0;
   bool bright = false;
   float top = 255;
-  /// Values below this are never foreground.
+  /// 16-bit values below this are never foreground.
   int least = 0;
 
   bool needsSquares() const { return deviations != 0 || deviationsPerMean != 0; }
@@ -28,27 +28,39 @@ struct LocalRule {
 
   /// How far toward the background the level is from the mean. It is multiplied by the window's
   /// `area`, which keeps a flat window's terms exactly 0.
-  template <bool Squares, class Sum>
-  LIMEN_HD float margin(Sum sum, Sum squares, int area) const {
-    const auto count = static_cast<float>(area);
-    const float light = static_cast<float>(bright) * top * count + sign() * static_cast<float>(sum);
-    float limit = -meanShare * light - offset * count;
-    if constexpr (Squares)
-      limit += (deviations + deviationsPerMean / count * light) *
-               rootOfWhole(spread(sum, squares, area));
-    return limit;
+  float margin(double sum, double squares, int area) const {
+    const Terms terms = termsOf(static_cast<float>(sum), area);
+    return terms.fixed + terms.perDeviation * std::sqrt(spread(sum, squares, area));
   }
 
-  template <bool Squares, class Sum>
-  LIMEN_HD bool marks(int value, Sum sum, Sum squares, int area) const {
+  template <bool Squares, class T, class Sum>
+  LIMEN_HD bool marks(T value, Sum sum, Sum squares, int area) const {
     using Signed = std::make_signed_t<Sum>;
     const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
-    const float limit =
-        margin<Squares>(static_cast<Signed>(sum), static_cast<Signed>(squares), area);
-    return (static_cast<int>(sign() * above <= limit) & static_cast<int>(value >= least)) != 0;
+    const Terms terms = termsOf(static_cast<float>(static_cast<Signed>(sum)), area);
+    const float excess = sign() * above - terms.fixed;
+    // Squares that keep their signs are in the same order as their roots, and cost less.
+    const auto squared = [](float root) { return root * std::abs(root); };
+    const bool within = Squares ? squared(excess) <= squared(terms.perDeviation) *
+                                                         spread<Signed>(sum, squares, area)
+                                : excess <= 0;
+    return (static_cast<int>(within) & static_cast<int>(sizeof(T) == 1 || value >= least)) != 0;
   }
 
  private:
+  struct Terms {
+    float fixed, perDeviation;
+  };
+
+  LIMEN_HD Terms termsOf(float sum, int area) const {
+    const auto count = static_cast<float>(area);
+    // The window's light is `zero + sign() * sum`. Multiplied out, few steps depend on the sum.
+    const float zero = static_cast<float>(bright) * top * count;
+    const float perLight = deviationsPerMean / count;
+    return {-meanShare * sign() * sum - (meanShare * zero + offset * count),
+            perLight * sign() * sum + (perLight * zero + deviations)};
+  }
+
   /// The variance, times the area squared. For 32-bit sums doubles are exact, and so are the
   /// integers that a GPU is quicker with.
   template <class Sum>

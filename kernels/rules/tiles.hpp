@@ -27,6 +27,16 @@ struct TileGrid {
     const int y = row * tileSize;
     return {x, y, std::min(tileSize, image.width - x), std::min(tileSize, image.height - y)};
   }
+
+  /// Along an axis of `extent` pixels.
+  LIMEN_HD int twiceCentre(int tile, int extent) const {
+    return tile * tileSize + std::min((tile + 1) * tileSize, extent) - 1;
+  }
+  /// The first pixel at or past a tile's centre. Tiles beyond the image give its ends.
+  LIMEN_HD int pastCentre(int tile, int extent) const {
+    if (tile < 0) return 0;
+    return tile * tileSize < extent ? (twiceCentre(tile, extent) + 1) / 2 : extent;
+  }
 };
 
 /// The sum of the differences, in bins, between pixels and their left neighbours.
@@ -55,28 +65,45 @@ struct TileStats {
     if (!split.exists()) return {mean, mean, mean, mean, noise};
     return {binning.levelOf(split), mean, meanOf(split.below), meanOf(total - split.below), noise};
   }
+
+  LIMEN_HD FiniteRange classRange() const {
+    FiniteRange range;
+    range.add(dark);
+    range.add(bright);
+    return range;
+  }
+};
+
+/// Where a back end leaves each tile's statistics, and the range of all their class means, which
+/// starts empty.
+struct MeasuredTiles {
+  TileStats* stats;
+  FiniteRange* classRange;
 };
 
 /// The two classes that decide a tile's pixels: its own, or borrowed from `distance` tiles away.
 struct TileGuide {
   static constexpr int kUndecided = 1 << 30;
 
-  float dark = kNaN;
-  float bright = kNaN;
-  int distance = kUndecided;
-
   /// Otsu's split always lies midway between its class means. Unlike the level, which hugs the
   /// darker class, that point stays safe when it is blended with a neighbour's.
-  LIMEN_HD float cut() const { return dark / 2 + bright / 2; }
+  float cut = kNaN;
+  /// From the cut to either class.
+  float reach = kNaN;
+  int distance = kUndecided;
 
-  LIMEN_HD bool wouldBorrowFrom(const TileGuide& neighbour) const {
-    return neighbour.distance + 1 < distance;
+  LIMEN_HD static TileGuide between(float dark, float bright) {
+    return {dark / 2 + bright / 2, bright / 2 - dark / 2, 0};
+  }
+
+  /// For a blank tile whose mean is that of one class.
+  LIMEN_HD float cutBeside(float mean, bool bright) const {
+    return bright ? mean - reach : mean + reach;
   }
 
   /// Hands these classes on to a blank neighbour, shifted to follow the light there.
   LIMEN_HD TileGuide lentTo(float mean) const {
-    const float shift = std::isnan(mean) ? 0 : mean - (mean > cut() ? bright : dark);
-    return {dark + shift, bright + shift, distance + 1};
+    return {std::isnan(mean) ? cut : cutBeside(mean, mean > cut), reach, distance + 1};
   }
 };
 
@@ -86,7 +113,6 @@ LIMEN_HD float blend(float from, float to, float share) { return from + (to - fr
 struct TileField {
   TileGrid grid;
   float contrast;  ///< The least share of the image's range that counts as contrast.
-  Foreground foreground;
   const TileStats* stats;
   TileGuide* guides;
 
@@ -99,7 +125,7 @@ struct TileField {
     };
     TileGuide guide;
     if (hasContrast(own)) {
-      guide = {own.dark, own.bright, 0};
+      guide = TileGuide::between(own.dark, own.bright);
     } else {
       // An edge that runs exactly between two blank tiles is inside neither.
       for (int side = 0; side < 4; ++side) {
@@ -109,7 +135,8 @@ struct TileField {
         const TileStats other = stats[grid.index(x, y)];
         const float step = std::abs(other.mean - own.mean);
         if (!hasContrast(other) && step > std::max(4 * least, 2 * own.noise)) {
-          guide = {std::min(own.mean, other.mean), std::max(own.mean, other.mean), 0};
+          guide =
+              TileGuide::between(std::min(own.mean, other.mean), std::max(own.mean, other.mean));
         }
       }
     }
@@ -126,9 +153,7 @@ struct TileField {
   LIMEN_HD Between between(int position, int extent) const {
     const int size = grid.tileSize;
     const int last = (extent - 1) / size;
-    const auto twiceCentre = [&](int tile) {
-      return tile * size + std::min((tile + 1) * size, extent) - 1;
-    };
+    const auto twiceCentre = [&](int tile) { return grid.twiceCentre(tile, extent); };
     const int own = position / size;
     const int first = 2 * position < twiceCentre(own) ? own - 1 : own;
     if (first < 0 || first == last) return {own, own, 0};
@@ -137,15 +162,17 @@ struct TileField {
                 static_cast<float>(twiceCentre(first + 1) - twiceCentre(first))};
   }
 
+  /// On the line through the centres of a row of tiles.
+  LIMEN_HD float cutAlong(int row, Between columns) const {
+    const TileGuide* ofRow = guides + grid.index(0, row);
+    return blend(ofRow[columns.first].cut, ofRow[columns.second].cut, columns.share);
+  }
+
   /// The level that a pixel is compared with.
   LIMEN_HD float levelAt(Point pixel) const {
     const Between columns = between(pixel.x, grid.image.width);
     const Between rows = between(pixel.y, grid.image.height);
-    const auto levelOf = [&](int column) {
-      return blend(guides[grid.index(column, rows.first)].cut(),
-                   guides[grid.index(column, rows.second)].cut(), rows.share);
-    };
-    return blend(levelOf(columns.first), levelOf(columns.second), columns.share);
+    return blend(cutAlong(rows.first, columns), cutAlong(rows.second, columns), rows.share);
   }
 };
 

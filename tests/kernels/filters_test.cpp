@@ -180,6 +180,37 @@ class FiltersTest : public QObject {
     }
   }
 
+  void aSurfaceFollowsAVignetteAtAnySizeOrScale_data() { addBackendRows(); }
+  void aSurfaceFollowsAVignetteAtAnySizeOrScale() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 60; ++seed) {
+      Dice dice(seed);
+      cv::Mat field(dice.among({1, 3, 20, 150}), dice.among({2, 7, 33, 400}), CV_32F);
+      field.forEach<float>([&](float& value, const int* at) {
+        value = static_cast<float>(1000 - 400 * (std::pow(1.0 * at[1] / field.cols - 0.4, 2) +
+                                                 std::pow(1.0 * at[0] / field.rows - 0.5, 2)));
+      });
+      cv::Mat background(field.size(), CV_8U, 255);
+      if (field.total() > 4000) {
+        const int contrast = dice.among({-300, 300});
+        for (int i = 0; i < 20; ++i) {
+          const cv::Rect spot(dice.between(0, field.cols * 9 / 10),
+                              dice.between(0, field.rows * 9 / 10), field.cols / 10,
+                              field.rows / 10);
+          field(spot) += i < 15 ? static_cast<float>(contrast) : kNaN;
+          background(spot) = 0;
+        }
+      }
+      const double scale = dice.among({1e-12, 1.0, 1e12});
+      const cv::Mat flat = matOf(through(engine, imageOf(field * scale), "flatten", {})) / scale;
+      double least = 0;
+      double greatest = 0;
+      cv::minMaxLoc(flat, &least, &greatest, nullptr, nullptr, background);
+      QVERIFY2(greatest - least < 2,
+               fmt::format("seed {}: from {} to {}", seed, least, greatest).c_str());
+    }
+  }
+
  private:
   template <class T>
   static std::string setting(const char* key, T value) {

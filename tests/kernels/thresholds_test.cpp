@@ -132,11 +132,11 @@ class ThresholdsTest : public QObject {
   void tileLevelsEqualReference() {
     ENGINE_OF_ROW();
     Engine plain(makeCpuBackend(1));
-    for (unsigned seed = 0; seed < 50; ++seed) {
+    for (unsigned seed = 0; seed < 90; ++seed) {
       Dice dice(seed);
       const Size size = seed == 0 ? Size{70001, 4} : dice.size();
       const Image source = dice.image(size, dice.pixelType(), 1);
-      const int tile = dice.among({32, 32, 7, 100, 4096, size.pixels() < 2000 ? 2 : 16});
+      const int tile = dice.among({32, 33, 64, 7, 100, 4096, size.pixels() < 2000 ? 2 : 16});
       const std::vector<std::string> settings{
           fmt::format("tiles.size={}", tile),
           fmt::format("tiles.contrast={}", dice.among({0, 8, 40}))};
@@ -165,6 +165,27 @@ class ThresholdsTest : public QObject {
                         {"tiles"});
       QCOMPARE(cv::countNonZero(matOf(blank["tiles"])), 0);
       QCOMPARE(blank.stage("tiles").notices.size(), 1U);
+    }
+  }
+
+  void blankTilesBorrowAlikeEverywhere_data() { addBackendRows(); }
+  void blankTilesBorrowAlikeEverywhere() {
+    ENGINE_OF_ROW();
+    Engine plain(makeCpuBackend(1));
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      Dice dice(seed);
+      // Patches of a tile each: a few with contrast, some missing, and the rest blank.
+      cv::Mat patches(4 * dice.between(1, 90), 4 * dice.between(1, 90), CV_32F);
+      for (int y = 0; y < patches.rows; y += 4) {
+        for (int x = 0; x < patches.cols; x += 4) {
+          patches({x, y, 4, 4}) = dice.oneIn(9) ? kNaN : static_cast<float>(dice.between(0, 30));
+          if (dice.oneIn(200)) patches({x, y, 4, 2}) += dice.between(12, 60);
+        }
+      }
+      const std::vector<std::string> settings{"tiles.size=4", "tiles.contrast=15"};
+      const Trial trial(engine, imageOf(patches), "tile-otsu", settings, {"tiles"});
+      const Trial expected(plain, imageOf(patches), "tile-otsu", settings, {"tiles"});
+      VERIFY_SAME(difference(trial["tiles"], expected["tiles"]), trial.context());
     }
   }
 

@@ -16,30 +16,36 @@ class HardUseTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void aRandomWalkLeavesNoStaleFrameAndNoGrowth_data() {
+    QTest::addColumn<bool>("closes");
+    QTest::newRow("one window") << false;
+    QTest::newRow("a window for each leg") << true;
+  }
   /// LIMEN_WALK sets the number of actions.
   void aRandomWalkLeavesNoStaleFrameAndNoGrowth() {
+    QFETCH(bool, closes);
     const int actions = std::max(qEnvironmentVariableIntValue("LIMEN_WALK"), 240);
-    constexpr int kActionsPerWindow = 120;
+    constexpr int kActionsPerLeg = 120;
     std::vector<double> megabytes;
-    for (int seed = 0; seed * kActionsPerWindow < actions; ++seed) {
-      {
-        Dice dice(seed);
-        Studio studio({kSmall}, {.cacheBytes = 8 << 20});
-        for (int i = 0; i < kActionsPerWindow; ++i) {
-          const QString done = actAtRandom(studio, dice);
-          if (!dice.oneIn(5)) continue;
-          studio.settle();
-          VERIFY_SAME(stalenessOf(studio),
-                      fmt::format("seed {}, action {}: {}", seed, i, done.toStdString()));
-        }
-        // The window closes in the middle of a run.
-        studio.window().parts().opener.open({kCoins});
-        studio.window().findChild<QAction*>("recipe-count")->trigger();
-        QTest::qWait(dice.between(0, 20));
+    std::unique_ptr<Studio> studio;
+    for (int seed = 0; seed * kActionsPerLeg < actions; ++seed) {
+      Dice dice(seed);
+      if (!studio) studio.reset(new Studio({kSmall}, {.cacheBytes = 8 << 20}));
+      for (int i = 0; i < kActionsPerLeg; ++i) {
+        const QString done = actAtRandom(*studio, dice);
+        if (!dice.oneIn(5)) continue;
+        studio->settle();
+        VERIFY_SAME(stalenessOf(*studio),
+                    fmt::format("seed {}, action {}: {}", seed, i, done.toStdString()));
       }
+      // The leg ends in the middle of a run.
+      studio->window().parts().opener.open({kCoins});
+      studio->window().findChild<QAction*>("recipe-count")->trigger();
+      QTest::qWait(dice.between(0, 20));
+      if (closes) studio.reset();
       megabytes.push_back(heapMegabytes());
     }
-    qInfo("MiB on the heap after each window: %s",
+    qInfo("MiB on the heap after each leg: %s",
           fmt::format("{:.0f}", fmt::join(megabytes, " ")).c_str());
     QVERIFY(megabytes.back() < megabytes.front() + 32);
   }

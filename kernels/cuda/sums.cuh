@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cub/warp/warp_scan.cuh>
+
+#include "kernels/cuda/stream.cuh"
+#include "kernels/rules/levels.hpp"
+
+// Sums over threads, of anything that has a + whose order does not matter.
+
+namespace limen::cuda {
+
+namespace groups = cooperative_groups;
+
+using Plus = ::cuda::std::plus<>;
+
+/// Over `Width` neighbouring lanes, which all get it.
+template <int Width = kWarp, class T>
+__device__ __forceinline__ T sumOfLanes(const T& own) {
+  return groups::reduce(groups::tiled_partition<Width>(groups::this_thread_block()), own,
+                        groups::plus<T>());
+}
+
+__device__ __forceinline__ unsigned greatestOfLanes(unsigned own) {
+  return groups::reduce(groups::tiled_partition<kWarp>(groups::this_thread_block()), own,
+                        groups::greater<unsigned>());
+}
+
+/// Over the lanes of a warp, up to and with this one.
+template <class T, class Merge = Plus>
+__device__ __forceinline__ T upToLane(T own, Merge merge = {}) {
+  // A whole warp scans by shuffles, and leaves this alone.
+  typename cub::WarpScan<T>::TempStorage unused;
+  cub::WarpScan<T>(unused).InclusiveScan(own, own, merge);
+  return own;
+}
+
+/// All threads of the block get it.
+template <int Threads, class T>
+__device__ T sumOfBlock(const T& own) {
+  __shared__ cub::Uninitialized<T> ofWarps[Threads / kWarp];
+  const T ofWarp = sumOfLanes(own);
+  __syncthreads();
+  if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp].Alias() = ofWarp;
+  __syncthreads();
+  return sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x % (Threads / kWarp)].Alias());
+}
+
+/// Adds every lane's range to one in device memory.
+__device__ inline void widenByWarp(FiniteRange* shared, FiniteRange own) {
+  const FiniteRange ofWarp = sumOfLanes(own);
+  if (threadIdx.x % kWarp != 0) return;
+  atomicMax(&shared->invertedLowKey, ofWarp.invertedLowKey);
+  atomicMax(&shared->highKey, ofWarp.highKey);
+}
+
+}  // namespace limen::cuda
