@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kernels/loops/level_methods.hpp"
 #include "kernels/loops/multi_otsu.hpp"
 #include "kernels/loops/tiles.hpp"
@@ -59,7 +61,8 @@ class PortableLevels final : public Levels, PortableTools<Context> {
                          backend.allocate(grid.size(), gray.type),
                          backend.template newReport<bool>(), guides};
 
-    const auto range = backend.template takeZeroed<FiniteRange>(sizeof(FiniteRange));
+    const auto range = emptyRange_ ? std::exchange(emptyRange_, {})
+                                   : backend.template takeZeroed<FiniteRange>(sizeof(FiniteRange));
     measureTiles(context, gray, grid, MeasuredTiles{stats.get(), range.get()});
     withPixelType(gray.type, [&]<class T>(T) {
       const loops::DecideTiles<T> decide{field, range.get(), result.levels, places.get()};
@@ -68,13 +71,14 @@ class PortableLevels final : public Levels, PortableTools<Context> {
       lendGuides(context, field, TileLines{grid.columns(), grid.rows(), 1, grid.columns()});
       constexpr int kN = Context::kBlock < kBlockPixels ? 4 : kBlockPixels;
       const auto maskFor = [&]<Foreground Side>() {
-        const loops::MaskTiles<T, kN, Side> mask{field, gray, result.mask, places.get(),
-                                                 result.hasContrast.get()};
+        const loops::MaskTiles<T, kN, Side> mask{
+            field, gray, result.mask, places.get(), result.hasContrast.get(), range.get()};
         context.forEach(mask.size(), mask);
       };
       foreground == Foreground::Bright ? maskFor.template operator()<Foreground::Bright>()
                                        : maskFor.template operator()<Foreground::Dark>();
     });
+    emptyRange_ = range;
     return result;
   }
 
@@ -94,6 +98,9 @@ class PortableLevels final : public Levels, PortableTools<Context> {
                               report.get()});
     return level;
   }
+
+  /// Each run of tiles clears it for the next, which spares that a loop before its first.
+  std::shared_ptr<FiniteRange> emptyRange_;
 };
 
 }  // namespace limen

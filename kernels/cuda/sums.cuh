@@ -40,11 +40,16 @@ __device__ __forceinline__ T upToLane(T own, Merge merge = {}) {
 template <int Threads, class T>
 __device__ T sumOfBlock(const T& own) {
   __shared__ cub::Uninitialized<T> ofWarps[Threads / kWarp];
+  __shared__ cub::Uninitialized<T> total;
   const T ofWarp = sumOfLanes(own);
-  __syncthreads();
   if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp].Alias() = ofWarp;
   __syncthreads();
-  return sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x % (Threads / kWarp)].Alias());
+  if (threadIdx.x < Threads / kWarp) {
+    const T sum = sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x].Alias());
+    if (threadIdx.x == 0) total.Alias() = sum;
+  }
+  __syncthreads();
+  return total.Alias();
 }
 
 /// Adds every lane's range to one in device memory.

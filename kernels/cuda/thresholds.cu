@@ -59,8 +59,14 @@ __global__ void __launch_bounds__(kCountThreads)
     atomicAdd(counts + (sizeof(T) == 1 ? binning.binOf(value) : min(bin, bins)), 1);
   });
   __syncthreads();
-  for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) {
-    if (counts[bin] != 0) addCount(out->counts + firstBin + bin, counts[bin]);
+  constexpr int kInFlight = sizeof(T) == 1 ? 1 : 8;
+  for (unsigned bin = threadIdx.x; bin < bins; bin += kInFlight * kCountThreads) {
+    loops::Block<std::uint32_t, kInFlight> own;
+    own.fill([&](int i) { return counts[bin + i * kCountThreads]; });
+#pragma unroll
+    for (int i = 0; i < kInFlight; ++i) {
+      if (own[i] != 0) addCount(out->counts + firstBin + bin + i * kCountThreads, own[i]);
+    }
   }
 }
 

@@ -45,10 +45,6 @@ struct WindowStrips {
   }
 };
 
-__device__ __forceinline__ void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-}
-
 constexpr int kStartLanes = 4;
 template <class Sum>
 constexpr int kStartPixels = 32 / sizeof(Sum);
@@ -80,8 +76,6 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
     for (int y = part; y < radius; y += Strips::kLeads)
       strips.move(sums, strips.template load<kN>(x, y), {});
   } else if (strip + 1 < strips.count()) {
-    for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y)
-      prefetch(strips.image.template row<T>(min(y + radius, strips.image.height - 1)) + x);
 #pragma unroll 8
     for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
       strips.move(sums, strips.template load<kN>(x, y + radius),

@@ -90,6 +90,14 @@ LIMEN_HD T saturated(float value) {
   if constexpr (std::is_floating_point_v<T>) {
     return canonical(value);
   } else {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) == 1) {
+      std::uint32_t byte;
+      asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(byte) : "f"(value));
+      __builtin_assume(byte <= UINT8_MAX);
+      return static_cast<T>(byte);
+    }
+#endif
     constexpr float kGreatest = std::numeric_limits<T>::max();
     const float low = value > 0 ? value : 0;
     return static_cast<T>(bitCast<std::uint32_t>((low < kGreatest ? low : kGreatest) + 0x1p23F));

@@ -136,7 +136,7 @@ LIMEN_HD int huang(const Steps<Team>& steps) {
   // A table at quarter steps spares two logarithms for every pair of level and value.
   constexpr int kFine = StepTables::kFine;
   std::uint32_t* fuzziness = steps.tables.fuzziness;
-  steps.team.forEach(kFine * steps.size() + 1, [&](int i) {
+  steps.team.forEach(kFine * (steps.size() - 1) + 2, [&](int i) {
     const double inside = 1 / (1 + static_cast<double>(i) / kFine / (steps.size() - 1));
     const double entropy =
         i == 0 ? 0 : -inside * logarithm(inside) - (1 - inside) * logarithm(1 - inside);

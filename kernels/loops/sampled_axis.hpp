@@ -23,7 +23,12 @@ struct SampledAxis {
   explicit SampledAxis(int extent) : scale{extent, 1 / static_cast<float>(extent)} {
     float values[kOrders][kSide];
     const auto meanProduct = [&](int first, int second) {
-      return std::inner_product(values[first], values[first] + kSide, values[second], 0.0F) / kSide;
+      float sums[8]{};
+      for (int i = 0; i < kSide; i += 8) {
+        for (int lane = 0; lane < 8; ++lane)
+          sums[lane] += values[first][i + lane] * values[second][i + lane];
+      }
+      return std::accumulate(sums, sums + 8, 0.0F) / kSide;
     };
     const auto mix = [&](int order, float ownShare, int other, float otherShare) {
       const auto mixed = [&](float a, float b) { return ownShare * a + otherShare * b; };

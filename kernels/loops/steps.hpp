@@ -16,10 +16,11 @@ struct Extent {
   int pitch = 0;
 
   LIMEN_HD Extent operator+(const Extent& other) const {
-    if (other.last < 0) return *this;
-    if (last < 0) return other;
-    return {std::min(first, other.first), std::max(last, other.last),
-            commonDivisor(commonDivisor(pitch, other.pitch), std::abs(first - other.first))};
+    Extent both{std::min(first, other.first), std::max(last, other.last), 1};
+    if (pitch == 1 || other.pitch == 1) return both;
+    const int distance = last < 0 || other.last < 0 ? 0 : std::abs(first - other.first);
+    both.pitch = commonDivisor(commonDivisor(pitch, other.pitch), distance);
+    return both;
   }
 
  private:
@@ -37,7 +38,7 @@ struct StepTables {
   Tally upTo[kWideBins];
   std::uint64_t termsUpTo[kWideBins];
   std::uint64_t groups[kGroups];
-  std::uint32_t fuzziness[kFine * kGroups + 1];
+  std::uint32_t fuzziness[kFine * kGroups];
 };
 
 /// The occupied range of a histogram in even steps, with running sums. Values that are all some way
@@ -50,7 +51,9 @@ class Steps {
                  StepTables& scratch)
       : everyone(workers), team(workers), tables(scratch) {
     const Extent extent = everyone.reduce(binCount, [&](int bin) {
-      return bins[bin] == 0 ? Extent{} : Extent{bin, bin, binCount == kWideBins ? 0 : 1};
+      // Neighbours settle the pitch at once, which spares the divisions.
+      const bool isDense = binCount != kWideBins || (bin > 0 && bins[bin - 1] != 0);
+      return bins[bin] == 0 ? Extent{} : Extent{bin, bin, isDense ? 1 : 0};
     });
     if (extent.last <= extent.first) return;
     first_ = extent.first;

@@ -78,7 +78,13 @@ class RobustFit {
   static constexpr int kRounds = 24;
   /// Samples count as background down to this many deviations below the surface.
   static constexpr float kDeepest = 8;
+  static constexpr float kUnitsPerNoise = 0x1p17F;
   static constexpr float kMostNoise = 1e34F;
+
+  /// The orders of the two polynomials whose product it is.
+  struct Term {
+    int across, down;
+  };
 
   struct Round {
     int degree;
@@ -112,6 +118,7 @@ class RobustFit {
       across_[order][i] = image.across.polynomial(order, i);
       down_[i][order] = image.down.polynomial(order, i);
       if (i < kOrders) weights_[order][i] = moves_[order][i] = 0;
+      if (i <= order) terms_[termsUpTo(order - 1) + i] = {i, order - i};
     });
   }
 
@@ -149,7 +156,11 @@ class RobustFit {
   template <class Team>
   LIMEN_HD void sumBands(Team& team, float noise, float highest) {
     constexpr float kMedianDepth = 0.6745F;
-    team.forEach(kBands * kSide, [&](int index) {
+    team.forEach(kBands * kSide + 1, [&](int index) {
+      if (index == kBands * kSide) {
+        unitsPerValue_ = kUnitsPerNoise / noise;
+        return;
+      }
       const int column = index % kSide;
       float factors[kOrders]{};
       LIMEN_FLAT
@@ -190,13 +201,10 @@ class RobustFit {
   /// The columns are added as whole numbers, so that their order does not matter.
   template <class Helpers>
   LIMEN_HD void moveTerm(Helpers& helpers, int term, float noise, Round plan) {
-    constexpr float kUnitsPerNoise = 0x1p17F;
-    const int degree = int{term >= 1} + int{term >= 3} + int{term >= 6} + int{term >= 10};
-    const int i = term - termsUpTo(degree - 1);
-    const int j = degree - i;
-    const float perValue = kUnitsPerNoise / noise;
+    const int i = terms_[term].across;
+    const int j = terms_[term].down;
     const int units = helpers.reduce(kSide, [&](int column) {
-      return static_cast<int>(sumDown(ofBands_[j], column) * across_[i][column] * perValue);
+      return static_cast<int>(sumDown(ofBands_[j], column) * across_[i][column] * unitsPerValue_);
     });
     if (!helpers.leads()) return;
     const float pull = static_cast<float>(units) / (kUnitsPerNoise * kSamples) * noise;
@@ -232,6 +240,7 @@ class RobustFit {
     return surface_;
   }
 
+  Term terms_[kOrders * (kOrders + 1) / 2];
   float across_[kOrders][kSide];
   alignas(16) float down_[kSide][kOrders];
   /// Turned over if need be, so that the objects are above the background.
@@ -242,6 +251,7 @@ class RobustFit {
   alignas(16) float weights_[kOrders][kOrders];
   float moves_[kOrders][kOrders];
   float noise_;
+  float unitsPerValue_;
   float ofBands_[kOrders][kBands * kSide];
   int depths_[kBands * kSide];
   Surface surface_;

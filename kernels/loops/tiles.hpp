@@ -44,32 +44,40 @@ struct MaskTiles {
   ImageView gray, mask;
   const TileField::Between* places;
   bool* hasContrast;
+  FiniteRange* toClear;
   int bandsPerTile = ceilDiv(field.grid.tileSize, kRows);
 
   Size size() const { return blocksOf<N>({gray.width, (field.grid.rows() + 1) * bandsPerTile}); }
 
   LIMEN_HD void operator()(int block, int band) const {
-    if (block == 0 && band == 0) *hasContrast = field.guides[0].distance != TileGuide::kUndecided;
+    if (block == 0 && band == 0) {
+      *hasContrast = field.guides[0].distance != TileGuide::kUndecided;
+      *toClear = {};
+    }
     const int tile = band / bandsPerTile;
     const int top = field.grid.pastCentre(tile - 1, gray.height) + band % bandsPerTile * kRows;
     const int count = std::min(field.grid.pastCentre(tile, gray.height) - top, +kRows);
     if (count <= 0) return;
-    const TileField::Between* rows = places + gray.width + top;
+    const TileField::Between rows = places[gray.width + top];
     Block<T, N> values[kRows];
+    float shares[kRows];
     LIMEN_UNROLL
-    for (int row = 0; row < kRows; ++row)
-      values[row] = blockAt<T, N>(gray, block, std::min(top + row, gray.height - 1));
+    for (int row = 0; row < kRows; ++row) {
+      const int y = std::min(top + row, gray.height - 1);
+      values[row] = blockAt<T, N>(gray, block, y);
+      shares[row] = places[gray.width + y].share;
+    }
     Block<float, N> upper;
     Block<float, N> lower;
     const auto columnAt = [&](int i) { return places[std::min(block * N + i, gray.width - 1)]; };
-    upper.fill([&](int i) { return field.cutAlong(rows->first, columnAt(i)); });
-    lower.fill([&](int i) { return field.cutAlong(rows->second, columnAt(i)); });
+    upper.fill([&](int i) { return field.cutAlong(rows.first, columnAt(i)); });
+    lower.fill([&](int i) { return field.cutAlong(rows.second, columnAt(i)); });
     LIMEN_UNROLL
     for (int row = 0; row < kRows; ++row) {
       if (row == count) break;
-      blockAt<std::uint8_t, N>(mask, block, top + row).fill([&, share = rows[row].share](int i) {
+      blockAt<std::uint8_t, N>(mask, block, top + row).fill([&](int i) {
         return maskValue(
-            isForeground(floatOf(values[row][i]), blend(upper[i], lower[i], share), Side));
+            isForeground(floatOf(values[row][i]), blend(upper[i], lower[i], shares[row]), Side));
       });
     }
   }
