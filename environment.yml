@@ -26,6 +26,5 @@ dependencies:
   - expat
   - zlib
   - tbb-devel
-  - fmt
   - cli11
   - nlohmann_json

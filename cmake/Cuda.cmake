@@ -27,8 +27,9 @@ enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 set(LIMEN_HAS_CUDA ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-# CMake 3.25 does not know C++20 for CUDA: keep it from naming a standard, and pass the flag.
-set(CMAKE_CUDA_STANDARD_DEFAULT "")
+# nvcc stops at C++20 before CUDA 13.3, and so do the headers in kernels/ that it reads.
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
 message(STATUS "Limen: building the GPU back end for ${CMAKE_CUDA_ARCHITECTURES}.")

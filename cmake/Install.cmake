@@ -8,11 +8,25 @@ file(RELATIVE_PATH from_programs /${CMAKE_INSTALL_BINDIR} /${private_folder})
 set_target_properties(limen limen-studio PROPERTIES INSTALL_RPATH $ORIGIN/${from_programs})
 set_target_properties(limen_api PROPERTIES INSTALL_RPATH $ORIGIN/limen)
 set_target_properties(${private_targets} PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(limen limen-studio limen_api ${private_targets} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The build has the same layout. CMake's own search path for it would include the working folder.
+set_target_properties(limen limen-studio limen_api ${private_targets} PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(limen_api PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+set_target_properties(${private_targets} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_folder})
 
 install(TARGETS limen limen-studio)
 install(TARGETS ${private_targets} LIBRARY DESTINATION ${private_folder})
 install(TARGETS limen_api EXPORT limen FILE_SET HEADERS)
+
+# A compiler that is not the system's has a newer runtime than the machines that get the package.
+foreach(runtime IN ITEMS libstdc++.so.6 libgcc_s.so.1)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime}
+                  OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  file(REAL_PATH ${found} found)
+  if(NOT found MATCHES "^(/usr)?/lib")
+    install(FILES ${found} DESTINATION ${private_folder} RENAME ${runtime})
+  endif()
+endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Limen)
 write_basic_package_version_file(LimenConfigVersion.cmake COMPATIBILITY SameMinorVersion)

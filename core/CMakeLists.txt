@@ -90,7 +90,7 @@ target_include_directories(limen_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # libvips' old names are macros, and one of them is Rect.
 target_compile_definitions(limen_core PRIVATE VIPS_DISABLE_COMPAT)
 target_link_libraries(limen_core
-  PUBLIC limen_kernels fmt::fmt
+  PUBLIC limen_kernels
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Codecs GIF::GIF)
 set_target_properties(limen_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 

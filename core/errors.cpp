@@ -1,10 +1,11 @@
 #include "core/errors.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 #include <numeric>
+
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -29,14 +30,14 @@ void throwUnknown(std::string_view what, std::string_view name,
                   const std::vector<std::string_view>& known) {
   constexpr std::size_t kLongestQuoted = 80;
   name = name.substr(0, kLongestQuoted);
-  if (known.empty()) throw UsageError(fmt::format("unknown {} '{}': there are none", what, name));
+  if (known.empty()) throw UsageError(std::format("unknown {} '{}': there are none", what, name));
   const std::string_view nearest = *std::min_element(
       known.begin(), known.end(),
       [&](auto a, auto b) { return editDistance(name, a) < editDistance(name, b); });
   const bool close = editDistance(name, nearest) <= nearest.size() / 2;
-  throw UsageError(fmt::format("unknown {} '{}'. {}Choose from: {}", what, name,
-                               close ? fmt::format("Did you mean '{}'? ", nearest) : "",
-                               fmt::join(known, ", ")));
+  throw UsageError(std::format("unknown {} '{}'. {}Choose from: {}", what, name,
+                               close ? std::format("Did you mean '{}'? ", nearest) : "",
+                               joined(known, ", ")));
 }
 
 std::string describeCurrentException() {

@@ -19,7 +19,7 @@ add_library(limen_kernels SHARED
   cpu/tiles.cpp
   cpu/workers.cpp)
 target_include_directories(limen_kernels PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(limen_kernels PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+target_link_libraries(limen_kernels PRIVATE hwy::hwy TBB::tbb)
 
 # Merging two passes over a block keeps GCC from vectorising either.
 target_compile_options(limen_kernels PRIVATE

@@ -1,8 +1,7 @@
 #include "kernels/image.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 #include <stdexcept>
 
 namespace limen {
@@ -16,7 +15,7 @@ void checkLimits(Size size) {
   if (size.width < 1 || size.height < 1 || size.width > kMaxSide || size.height > kMaxSide ||
       size.pixels() > kMaxPixels) {
     throw std::length_error(
-        fmt::format("an image of {} x {} pixels is outside the limits: 1 to {} a side, {} in all",
+        std::format("an image of {} x {} pixels is outside the limits: 1 to {} a side, {} in all",
                     size.width, size.height, kMaxSide, kMaxPixels));
   }
 }

@@ -1,15 +1,15 @@
 # shellcheck shell=bash disable=SC2034  # The lists are for the scripts that source this one.
-# What Limen needs on Debian 12 and Ubuntu 24.04, and how to get it.
+# What Limen needs on Debian besides GCC 16 and CMake 4.4, and how to get it.
 
 BUILD_PACKAGES=(
-  g++ cmake ninja-build ccache pkgconf
+  ninja-build ccache pkgconf
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
-  libvips-dev libtiff-dev libgif-dev libisal-dev libhwy-dev libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libvips-dev libtiff-dev libgif-dev libisal-dev libhwy-dev libtbb-dev libcli11-dev nlohmann-json3-dev
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev
 )
 DISPLAY_PACKAGES=(xvfb xauth)
 PEER_PACKAGES=(opencv-contrib-python-headless scikit-image)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck)
 
 has_nvidia_card() {
   grep -qsx 0x10de /sys/bus/pci/devices/*/vendor || command -v nvidia-smi >/dev/null

@@ -1,11 +1,12 @@
 #include "app/cli/commands.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
+#include <format>
 #include <nlohmann/json.hpp>
+#include <print>
 
 #include "app/cli/json_lines.hpp"
 #include "core/errors.hpp"
@@ -14,6 +15,7 @@
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/recipe_json.hpp"
 #include "core/stage/reference.hpp"
+#include "core/text.hpp"
 
 namespace limen::cli {
 namespace {
@@ -38,12 +40,12 @@ void printInfo(const std::filesystem::path& path, bool json) {
                {"pixel_size_origin", size ? Json(size->origin) : Json()}});
     return;
   }
-  fmt::print("{}: {} x {}, {} {}, {} {}, {}\n", path.string(), page.size.width, page.size.height,
-             nameOf(page.type), page.channels == 1 ? "gray" : "RGB", file.pageCount(),
-             file.pageCount() == 1 ? "page" : "pages",
-             size ? fmt::format("pixels of {} x {} {} (from {})", size->x, size->y, size->unit,
-                                size->origin)
-                  : "no pixel size");
+  std::println("{}: {} x {}, {} {}, {} {}, {}", path.string(), page.size.width, page.size.height,
+               nameOf(page.type), page.channels == 1 ? "gray" : "RGB", file.pageCount(),
+               file.pageCount() == 1 ? "page" : "pages",
+               size ? std::format("pixels of {} x {} {} (from {})", exactNumber(size->x),
+                                  exactNumber(size->y), size->unit, size->origin)
+                    : "no pixel size");
 }
 
 }  // namespace
@@ -62,19 +64,19 @@ ExitStatus info(const std::vector<std::filesystem::path>& files, bool json) {
 }
 
 void stages(const std::string& type) {
-  fmt::print("{}", type.empty() ? stageReference() : referenceOf(stageTypeNamed(type)));
+  std::print("{}", type.empty() ? stageReference() : referenceOf(stageTypeNamed(type)));
 }
 
 void recipes(const std::string& name, const std::vector<std::string>& settings) {
-  if (!name.empty()) return fmt::print("{}", toJson(recipeWith(name, settings)));
+  if (!name.empty()) return std::print("{}", toJson(recipeWith(name, settings)));
   for (const BuiltinRecipe& recipe : builtinRecipes())
-    fmt::print("{:<19}{}\n", recipe.name, recipe.summary);
+    std::println("{:<19}{}", recipe.name, recipe.summary);
 }
 
 void devices() {
-  fmt::print("cpu   {}\n", makeCpuBackend()->description());
+  std::println("cpu   {}", makeCpuBackend()->description());
   const auto reason = whyNoCuda();
-  fmt::print("cuda  {}\n", reason ? "unavailable: " + *reason : makeCudaBackend()->description());
+  std::println("cuda  {}", reason ? "unavailable: " + *reason : makeCudaBackend()->description());
 }
 
 void explain(const Recipe& recipe, const std::string& stage, const std::filesystem::path& image,
@@ -83,7 +85,7 @@ void explain(const Recipe& recipe, const std::string& stage, const std::filesyst
   const Explanation why =
       Explanation::of(engine, recipe, Source(ImageFile(image).read(page - 1).image),
                       resultOf(recipe, stage), pixel);
-  fmt::print("{}", json ? why.json() + '\n' : why.text());
+  std::print("{}", json ? why.json() + '\n' : why.text());
 }
 
 void exportProgram(const Recipe& recipe, const std::string& stage, Language language,
@@ -92,7 +94,7 @@ void exportProgram(const Recipe& recipe, const std::string& stage, Language lang
   RunResult run;
   if (!image.empty())
     run = Engine(makeCpuBackend()).run(recipe, Source(ImageFile(image).read(0).image), {&port, 1});
-  fmt::print("{}", programFor(recipe, port, language, run));
+  std::print("{}", programFor(recipe, port, language, run));
 }
 
 void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::string& figure) {
@@ -101,7 +103,7 @@ void sheet(const Recipe& recipe, const std::filesystem::path& image, const std::
   execl(studio.c_str(), studio.c_str(), "--paint-sheet", toJson(recipe).c_str(), image.c_str(),
         figure.c_str(), nullptr);
   throw std::system_error(errno, std::generic_category(),
-                          fmt::format("cannot start '{}', which draws sheets", studio.string()));
+                          std::format("cannot start '{}', which draws sheets", studio.string()));
 }
 
 Recipe recipeWith(const std::string& nameOrPath, const std::vector<std::string>& settings) {

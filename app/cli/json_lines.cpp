@@ -1,12 +1,12 @@
 #include "app/cli/json_lines.hpp"
 
-#include <fmt/format.h>
 #include <cmath>
+#include <print>
 
 namespace limen::cli {
 
 void printLine(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::println("{}", json.dump(-1, ' ', false, Json::error_handler_t::replace));
   std::fflush(stdout);
 }
 
@@ -22,7 +22,7 @@ Json jsonOf(const std::optional<PixelSize>& size) {
 }
 
 void reportFailure(const std::string& input, const std::string& error, bool json) {
-  fmt::print(stderr, "limen: {}\n", error);
+  std::println(stderr, "limen: {}", error);
   if (json) printLine({{"input", input}, {"error", error}});
 }
 

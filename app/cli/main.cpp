@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
+
+#include <print>
 
 #include "app/cli/commands.hpp"
 
@@ -189,7 +189,7 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? kAllDone : kWrongUsage;
   }
   if (!app.get_subcommands().empty()) return arguments.status;
-  fmt::print(stderr, "{}", app.help());
+  std::print(stderr, "{}", app.help());
   return kWrongUsage;
 }
 

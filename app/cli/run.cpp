@@ -1,16 +1,18 @@
 // limen run and limen merge.
 
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <malloc.h>
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <format>
+#include <print>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json_lines.hpp"
 #include "core/batch/merge.hpp"
+#include "core/text.hpp"
 
 namespace limen::cli {
 namespace {
@@ -23,7 +25,7 @@ std::atomic<bool>& interrupted() {
 /// The first signal asks for a clean stop. A second one ends the program.
 void catchInterrupts() {
   interrupted() = false;
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { interrupted() = true; };
   action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
@@ -66,16 +68,16 @@ Json jsonOfPage(const PageOutcome& outcome, const std::filesystem::path& folder)
 
 void printPage(const PageOutcome& outcome, const std::filesystem::path& folder) {
   std::string line = outcome.input;
-  if (outcome.pageCount > 1) line += fmt::format(" page {}", outcome.page);
+  if (outcome.pageCount > 1) line += std::format(" page {}", outcome.page);
   const char* separator = " ->";
   for (const PageOutcome::File& output : outcome.outputs)
-    line += fmt::format("{} {}", std::exchange(separator, ","), (folder / output.name).string());
+    line += std::format("{} {}", std::exchange(separator, ","), (folder / output.name).string());
   for (const auto& [key, value, word] : outcome.figures) {
-    const std::string number = std::isnan(value) ? "none" : fmt::format("{}", value);
-    line += fmt::format("  {}={}", key, word.empty() ? number : word);
+    const std::string number = std::isnan(value) ? "none" : exactNumber(value);
+    line += std::format("  {}={}", key, word.empty() ? number : word);
   }
   for (const std::string& notice : outcome.notices) line += "\n  " + notice;
-  fmt::print(stderr, "{}\n", line);
+  std::println(stderr, "{}", line);
 }
 
 /// The last line of a terminal.
@@ -94,7 +96,7 @@ class ProgressBar {
     constexpr int kWidth = 30;
     shown_ = isatty(STDERR_FILENO) != 0;
     if (!shown_) return;
-    fmt::print(stderr, "[{:<{}}] {:3.0f}%  {}",
+    std::print(stderr, "[{:<{}}] {:3.0f}%  {}",
                std::string(std::lround(kWidth * progress.share), '#'), kWidth, 100 * progress.share,
                progress.timeLeft());
   }
@@ -105,15 +107,14 @@ class ProgressBar {
 
 ExitStatus conclude(const BatchSummary& summary, const std::string& whatWasDone) {
   std::vector<std::string> sentences;
-  if (summary.done > 0) sentences.push_back(fmt::format("{} {}.", summary.done, whatWasDone));
-  if (summary.kept > 0) sentences.push_back(fmt::format("{} kept from before.", summary.kept));
-  if (summary.failed > 0) sentences.push_back(fmt::format("{} failed.", summary.failed));
+  if (summary.done > 0) sentences.push_back(std::format("{} {}.", summary.done, whatWasDone));
+  if (summary.kept > 0) sentences.push_back(std::format("{} kept from before.", summary.kept));
+  if (summary.failed > 0) sentences.push_back(std::format("{} failed.", summary.failed));
   if (summary.stopped)
     sentences.emplace_back("Stopped: to do the rest and write the tables, add --resume.");
   sentences.insert(sentences.end(), summary.remarks.begin(), summary.remarks.end());
-  fmt::print(stderr, "{}\n",
-             sentences.empty() ? "There was nothing to do."
-                               : fmt::format("{}", fmt::join(sentences, " ")));
+  std::println(stderr, "{}",
+               sentences.empty() ? "There was nothing to do." : joined(sentences, " "));
   if (summary.stopped) return kInterrupted;
   return summary.failed == 0 ? kAllDone : kSomeFailed;
 }
@@ -143,7 +144,7 @@ ExitStatus run(const BatchJob& job, bool json) {
 ExitStatus merge(const std::vector<std::filesystem::path>& folders,
                  const std::filesystem::path& into) {
   return conclude(mergeShards(folders, into),
-                  fmt::format("merged into {}", (into / "summary.csv").string()));
+                  std::format("merged into {}", (into / "summary.csv").string()));
 }
 
 }  // namespace limen::cli

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 #include <utility>
 
 #include "core/api/limen/limen.hpp"
@@ -9,6 +8,7 @@
 #include "core/files/recipe_file.hpp"
 #include "core/objects/object_table.hpp"
 #include "core/recipe/recipe_json.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -50,8 +50,7 @@ bool overlap(const Image& a, const Image& b) {
 class Pipeline::State {
  public:
   State(const std::string& text, const PipelineOptions& options)
-      : recipe(text.find("\"format\"") != std::string::npos ? recipeFromJson(text)
-                                                            : findRecipe(text)),
+      : recipe(text.contains("\"format\"") ? recipeFromJson(text) : findRecipe(text)),
         engine_(options.processor == Processor::Cuda
                     ? makeCudaBackendOn(options.stream)
                     : makeCpuBackend(std::max(options.threads, 0))) {
@@ -93,7 +92,7 @@ class Pipeline::State {
     if (!result) throw UsageError("there is no result: run the pipeline first");
     if (view.size() != result.size() || view.type != result.type ||
         view.channels != result.channels)
-      throw UsageError(fmt::format("the output must be {} x {} pixels with {} channel(s) of {}",
+      throw UsageError(std::format("the output must be {} x {} pixels with {} channel(s) of {}",
                                    result.width, result.height, result.channels,
                                    nameOf(result.type)));
     if (view.data == result.data) return;
@@ -118,11 +117,11 @@ Pipeline& Pipeline::operator=(Pipeline&& other) noexcept = default;
 Pipeline::~Pipeline() = default;
 
 Pipeline& Pipeline::set(const std::string& parameter, double value) {
-  return set(parameter, fmt::format("{}", value));
+  return set(parameter, exactNumber(value));
 }
 
 Pipeline& Pipeline::set(const std::string& parameter, const std::string& value) {
-  state_->recipe.set(fmt::format("{}={}", parameter, value));
+  state_->recipe.set(std::format("{}={}", parameter, value));
   return *this;
 }
 

@@ -1,8 +1,8 @@
 #include "core/batch/batch.hpp"
 
-#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <chrono>
+#include <format>
 
 #include "core/batch/earlier_results.hpp"
 #include "core/batch/in_order.hpp"
@@ -13,6 +13,7 @@
 #include "core/files/whole_file.hpp"
 #include "core/recipe/recipe_json.hpp"
 #include "core/stable_hash.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -25,8 +26,8 @@ RunHeader headerOf(const BatchPlan& plan, const std::vector<InputFile>& files) {
   RunHeader header{
       plan.recipe.name,
       stableHash(toJson({{}, plan.recipe.stages, {}})),
-      stableHash(fmt::format("{} {} {} {} {}", plan.recipeJson, extensionOf(job.format),
-                             fmt::join(job.outlines, ","), size.x, size.y)),
+      stableHash(std::format("{} {} {} {} {}", plan.recipeJson, extensionOf(job.format),
+                             joined(job.outlines, ","), size.x, size.y)),
       0,
       plan.figureKeys(),
       plan.savesObjects()};
@@ -38,9 +39,9 @@ RunHeader headerOf(const BatchPlan& plan, const std::vector<InputFile>& files) {
 }
 
 std::string versionOf(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   stat(path.c_str(), &status);
-  return fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  return std::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
 /// Hands out a shard's pages in order, with the outcomes of those that need no work.
@@ -75,7 +76,7 @@ class PageQueue {
       if (!file.error.empty()) return;
       reference_ = job_.reference.empty() ? fs::path() : references_.of(file);
       current_.stamp = stableHash(
-          fmt::format("{} {} {}", file.base, versionOf(file.path), versionOf(reference_)));
+          std::format("{} {} {}", file.base, versionOf(file.path), versionOf(reference_)));
       const std::optional<PageOutcome> first = kept(1);
       if (!first) task.opened = std::make_unique<ImageFile>(file.path);
       current_.pageCount = first ? first->pageCount : task.opened->pageCount();
@@ -158,9 +159,9 @@ std::vector<std::uint64_t> takeShare(std::vector<InputFile>& files, Shard shard)
 
 std::string Progress::timeLeft() const {
   if (!secondsLeft) return {};
-  if (*secondsLeft < 90) return fmt::format("{:.0f} s left", std::ceil(*secondsLeft));
-  return *secondsLeft < 90 * 60 ? fmt::format("{:.0f} min left", *secondsLeft / 60)
-                                : fmt::format("{:.1f} h left", *secondsLeft / 3600);
+  if (*secondsLeft < 90) return std::format("{:.0f} s left", std::ceil(*secondsLeft));
+  return *secondsLeft < 90 * 60 ? std::format("{:.0f} min left", *secondsLeft / 60)
+                                : std::format("{:.1f} h left", *secondsLeft / 3600);
 }
 
 BatchSummary runBatch(const BatchJob& job, const PageReporter& report,

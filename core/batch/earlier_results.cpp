@@ -1,7 +1,7 @@
 #include "core/batch/earlier_results.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 #include <map>
 #include <unordered_set>
 
@@ -47,7 +47,7 @@ void refuseIfOther(const BatchPlan& plan, const std::string& folder, const std::
 }  // namespace
 
 WouldReplace::WouldReplace(const fs::path& file)
-    : UsageError(fmt::format("'{}' was made by a different recipe or program. Choose another "
+    : UsageError(std::format("'{}' was made by a different recipe or program. Choose another "
                              "folder, or add --overwrite",
                              file.string())) {}
 
@@ -77,7 +77,7 @@ fs::path unusedBase(const fs::path& folder, const std::string& stem,
     return exists(symlink_status(folder / (base + ending)));
   };
   for (int number = 2; std::ranges::any_of(endings, isTaken); ++number)
-    base = fmt::format("{}-{}", stem, number);
+    base = std::format("{}-{}", stem, number);
   return folder / base;
 }
 

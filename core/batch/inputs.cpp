@@ -1,7 +1,7 @@
 #include "core/batch/inputs.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -140,7 +140,7 @@ void chooseBases(const BatchPlan& plan, std::vector<InputFile>& files,
     const std::string preferred = withStem[lowerCase(stem)] > 1 ? file.base : stem;
     file.base = preferred;
     while (passesForAnother(lowerCase(file.base)) || !taken.insert(lowerCase(file.base)).second)
-      file.base = fmt::format("{}-{}", preferred, ++lastNumbers[preferred] + 1);
+      file.base = std::format("{}-{}", preferred, ++lastNumbers[preferred] + 1);
   }
 }
 
@@ -179,7 +179,7 @@ fs::path References::of(const InputFile& input) {
   }
   const std::vector<fs::path>& found = same.empty() ? longer : same;
   if (found.size() == 1) return found.front();
-  throw FileError(fmt::format(
+  throw FileError(std::format(
       "cannot score '{}': the folder '{}' has {} named after it. Name one as {}.png or "
       "{}_labels.png",
       input.path, folder.string(), found.empty() ? "no reference" : "several images", stem, stem));

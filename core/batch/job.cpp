@@ -1,7 +1,7 @@
 #include "core/batch/job.hpp"
 
-#include <fmt/format.h>
 #include <charconv>
+#include <format>
 
 #include "core/errors.hpp"
 
@@ -13,12 +13,12 @@ Shard Shard::parse(std::string_view text) {
   const char* rest = std::from_chars(text.data(), end, shard.number).ptr;
   if (rest != end && *rest == '/') rest = std::from_chars(rest + 1, end, shard.count).ptr;
   if (rest != end || shard.number < 1 || shard.number > shard.count || shard.count > kMost)
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "'{}' is not a shard: write I/N, with I from 1 to N and N up to {}, such as 1/8", text,
         kMost));
   return shard;
 }
 
-std::string Shard::suffix() const { return fmt::format(".shard-{}-of-{}", number, count); }
+std::string Shard::suffix() const { return std::format(".shard-{}-of-{}", number, count); }
 
 }  // namespace limen

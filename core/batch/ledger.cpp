@@ -1,13 +1,14 @@
 #include "core/batch/ledger.hpp"
 
 #include <fcntl.h>
-#include <fmt/ranges.h>
 #include <sys/file.h>
+#include <format>
 #include <thread>
 
 #include "core/batch/earlier_results.hpp"
 #include "core/files/csv.hpp"
 #include "core/objects/object_table.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 fs::path fileOfRun(const fs::path& folder, std::string_view stem, const Ledger::Options& options,
                    std::string_view extension = ".csv") {
   return folder /
-         fmt::format("{}{}{}", stem, options.shard ? options.shard->suffix() : "", extension);
+         std::format("{}{}{}", stem, options.shard ? options.shard->suffix() : "", extension);
 }
 
 std::vector<std::string> moveOtherTablesAside(const fs::path& folder, const RunHeader& header,
@@ -34,7 +35,7 @@ std::vector<std::string> moveOtherTablesAside(const fs::path& folder, const RunH
     const fs::path aside = unusedBase(folder, table.stem().string() + ".earlier", {".csv"}) +=
         ".csv";
     if (std::rename(table.c_str(), aside.c_str()) != 0) throwCannotWrite(aside);
-    remarks.push_back(fmt::format("The {} of a different recipe is now {}.",
+    remarks.push_back(std::format("The {} of a different recipe is now {}.",
                                   table.filename().string(), aside.string()));
   }
   return remarks;
@@ -48,7 +49,7 @@ std::string summaryRow(const PageOutcome& outcome, const std::vector<std::string
   for (const int pixels : {info.size.width, info.size.height})
     fields.push_back(done ? csvNumber(pixels) : "");
   fields.push_back(
-      calibrated ? fmt::format("{},{}", csvNumber(info.pixelSize->x), csvNumber(info.pixelSize->y))
+      calibrated ? std::format("{},{}", csvNumber(info.pixelSize->x), csvNumber(info.pixelSize->y))
                  : ",");
   for (const std::string& key : figureKeys) {
     const auto figure = std::ranges::find(outcome.figures, key, &PageOutcome::Number::key);
@@ -58,10 +59,8 @@ std::string summaryRow(const PageOutcome& outcome, const std::vector<std::string
   }
   std::vector<std::string_view> outputs;
   for (const PageOutcome::File& file : outcome.outputs) outputs.emplace_back(file.name);
-  return fmt::format("{},{},{},{}\n", fmt::join(fields, ","),
-                     csvText(fmt::format("{}", fmt::join(outputs, " | "))),
-                     csvText(fmt::format("{}", fmt::join(outcome.notices, " "))),
-                     csvText(outcome.error));
+  return std::format("{},{},{},{}\n", joined(fields, ","), csvText(joined(outputs, " | ")),
+                     csvText(joined(outcome.notices, " ")), csvText(outcome.error));
 }
 
 }  // namespace
@@ -82,12 +81,12 @@ Ledger::Ledger(const fs::path& folder, const RunHeader& header, const Options& o
   const std::string_view mark = header.namesAreAscii ? "" : kUtf8Mark;
   std::string figures;
   for (const std::string& key : figureKeys_) figures += csvText(key) + ',';
-  summary_.write(fmt::format(
+  summary_.write(std::format(
       "{}{},width_px,height_px,pixel_width_um,pixel_height_um,{}outputs,notices,error\n", mark,
       kPlaceColumns, figures));
   if (header.hasObjects)
     objects_.emplace(fileOfRun(folder, "objects", options))
-        .write(fmt::format("{}{}", mark, ObjectTable::csvHeader()));
+        .write(std::format("{}{}", mark, ObjectTable::csvHeader()));
 }
 
 void Ledger::add(const PageOutcome& outcome) {

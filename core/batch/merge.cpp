@@ -1,13 +1,14 @@
 #include "core/batch/merge.hpp"
 
-#include <fmt/ranges.h>
 #include <algorithm>
+#include <format>
 #include <map>
 #include <utility>
 
 #include "core/batch/ledger.hpp"
 #include "core/errors.hpp"
 #include "core/files/whole_file.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -19,19 +20,19 @@ struct FoundShards {
   std::map<int, fs::path> journals;
 
   void add(const fs::path& path) {
-    const std::string start = fmt::format("{}.shard-", kJournalName);
+    const std::string start = std::format("{}.shard-", kJournalName);
     std::string name = path.filename();
     const std::size_t of = name.find("-of-");
     if (!name.starts_with(start) || of == std::string::npos) return;
     const Shard shard = Shard::parse(name.replace(of, 4, "/").substr(start.size()));
     if (count != 0 && count != shard.count)
-      throw UsageError(fmt::format(
+      throw UsageError(std::format(
           "there are shards of {} and of {}: delete the {}* files of the run that you do not want",
           count, shard.count, start));
     count = shard.count;
     const auto [known, isNew] = journals.emplace(shard.number, path);
     if (!isNew && !equivalent(known->second, path))
-      throw UsageError(fmt::format("shard {} is in both '{}' and '{}': name one", shard.number,
+      throw UsageError(std::format("shard {} is in both '{}' and '{}': name one", shard.number,
                                    known->second.parent_path().string(),
                                    path.parent_path().string()));
   }
@@ -45,7 +46,7 @@ FoundShards shardsIn(const std::vector<fs::path>& folders) {
       found.add(entry.path());
     if (error)
       throw FileError(
-          fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
+          std::format("cannot read the folder '{}': {}", folder.string(), error.message()));
   }
   if (found.count == 0)
     throw FileError("there are no shards to merge: name the output folders of runs with --shard");
@@ -67,10 +68,10 @@ std::string rangesOf(const std::vector<int>& numbers) {
   std::vector<std::string> ranges;
   for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
     while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    ranges.push_back(last > first ? fmt::format("{}-{}", numbers[first], numbers[last])
+    ranges.push_back(last > first ? std::format("{}-{}", numbers[first], numbers[last])
                                   : std::to_string(numbers[first]));
   }
-  return fmt::format("{}", fmt::join(ranges, ","));
+  return joined(ranges, ",");
 }
 
 }  // namespace
@@ -90,14 +91,14 @@ BatchSummary mergeShards(const std::vector<fs::path>& folders, const fs::path& i
     } else if (const auto before = std::exchange(header, reader.header());
                before && before != header) {
       throw UsageError(
-          fmt::format("shard {} had another recipe, other options or other inputs than those "
+          std::format("shard {} had another recipe, other options or other inputs than those "
                       "before it: run all with the same arguments",
                       number));
     }
   }
   if (!missing.empty() || !header)
     throw FileError(
-        fmt::format("{} {} of {} {} missing or unfinished: run {} with --resume, and merge again",
+        std::format("{} {} of {} {} missing or unfinished: run {} with --resume, and merge again",
                     missing.size() == 1 ? "shard" : "shards", rangesOf(missing), shards.count,
                     missing.size() == 1 ? "is" : "are", missing.size() == 1 ? "it" : "them"));
 
@@ -113,7 +114,7 @@ BatchSummary mergeShards(const std::vector<fs::path>& folders, const fs::path& i
     const std::optional<PageOutcome> outcome = reader.next();
     if (!outcome)
       throw FileError(
-          fmt::format("shard {} has started again: merge when it has ended", place.shard));
+          std::format("shard {} has started again: merge when it has ended", place.shard));
     ledger.add(*outcome);
     ++(outcome->error.empty() ? summary.done : summary.failed);
   }

@@ -1,7 +1,7 @@
 #include "core/batch/page_runner.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/atomic_file.hpp"
@@ -39,7 +39,7 @@ std::string describeFailureOf(const std::string& input) try {
 } catch (const FileError& error) {
   return error.what();
 } catch (const std::exception&) {
-  return fmt::format("cannot process '{}': {}", input, describeCurrentException());
+  return std::format("cannot process '{}': {}", input, describeCurrentException());
 }
 
 PageOutcome PageRunner::operator()(PageTask task) {

@@ -1,7 +1,7 @@
 #include "core/batch/plan.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/formats.hpp"
@@ -18,7 +18,7 @@ BatchPlan::BatchPlan(const BatchJob& planned) : job(planned), recipe(planned.rec
     std::error_code ignored;
     if (!exists(job.reference, ignored))
       throw UsageError(
-          fmt::format("there is no reference '{}'. Check the path", job.reference.string()));
+          std::format("there is no reference '{}'. Check the path", job.reference.string()));
     results.push_back(ensureScore(recipe));
   }
   recipe.results = results;
@@ -28,7 +28,7 @@ BatchPlan::BatchPlan(const BatchJob& planned) : job(planned), recipe(planned.rec
   if (!job.outlines.empty() && !savesObjects())
     throw UsageError("outlines are those of objects: use a recipe that saves some, such as count");
   if (const auto reason = job.backend == BackendChoice::Cuda ? whyNoCuda() : std::nullopt)
-    throw UsageError(fmt::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
+    throw UsageError(std::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
 }
 
 bool BatchPlan::savesObjects() const {
@@ -47,7 +47,7 @@ std::vector<std::string> BatchPlan::figureKeys() const {
 
 std::string BatchPlan::outputName(const std::string& base, int page, const Port& port,
                                   std::string_view extension) const {
-  return fmt::format("{}{}.{}{}", base, page > 0 ? fmt::format(".p{:03}", page) : "",
+  return std::format("{}{}.{}{}", base, page > 0 ? std::format(".p{:03}", page) : "",
                      recipe.nameOf(port), extension);
 }
 

@@ -1,6 +1,6 @@
 #include "core/batch/processors.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace limen {
 
@@ -48,12 +48,12 @@ void ProcessorChoice::leaveGpu(const std::string& reason) {
 
 std::string ProcessorChoice::description() {
   const std::lock_guard lock(mutex_);
-  if (gpu_) return fmt::format("on the GPU ({})", makeCudaBackend()->description());
-  std::string cpu = fmt::format("on the CPU ({})", makeCpuBackend(threads_)->description());
+  if (gpu_) return std::format("on the GPU ({})", makeCudaBackend()->description());
+  std::string cpu = std::format("on the CPU ({})", makeCpuBackend(threads_)->description());
   if (job_.backend == BackendChoice::Cpu) return cpu;
   std::string reason = whyLeft_;
   if (reason.empty() && (tried_ || !cudaDriverInstalled())) reason = whyNoCuda().value_or("");
-  return fmt::format("{}, because {}", cpu,
+  return std::format("{}, because {}", cpu,
                      reason.empty() ? "that is sooner done than starting the GPU" : reason);
 }
 

@@ -1,9 +1,8 @@
 #include "core/engine/engine.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <chrono>
+#include <format>
 
 #include "core/engine/planner.hpp"
 #include "core/errors.hpp"
@@ -113,7 +112,7 @@ Source::Source(Image image, Image reference)
     throw UsageError("a source must be a gray or RGB image of uint8, uint16 or float32");
   }
   if (reference_ && reference_.size() != image_.size()) {
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "the reference has {} x {} pixels and the image {} x {}: they must be the same size",
         reference_.width, reference_.height, image_.width, image_.height));
   }

@@ -1,6 +1,6 @@
 #include "core/engine/result_cache.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace limen {
 
@@ -9,10 +9,10 @@ std::vector<ResultKey> resultKeys(const Recipe& recipe, std::uint64_t sourceId) 
   for (const Stage& stage : recipe.stages) {
     std::string description(stage.type->name);
     for (const Setting& setting : stage.settings)
-      description += setting ? fmt::format(" {}", *setting) : " auto";
+      description += setting ? std::format(" {}", *setting) : " auto";
     for (const Port& input : stage.inputs) {
       const Port& origin = recipe.resolve(input);
-      description += fmt::format(
+      description += std::format(
           " {}.{}", origin.isSource() ? sourceId : keys.at(recipe.indexOf(origin.stage)),
           origin.output);
     }

@@ -1,6 +1,6 @@
 #include "core/explain/accounts.hpp"
 
-#include <fmt/format.h>
+#include <format>
 #include <numeric>
 
 #include "core/stages/blur.hpp"
@@ -11,6 +11,7 @@
 #include "core/stages/thin.hpp"
 #include "core/stages/threshold.hpp"
 #include "core/stages/tiles.hpp"
+#include "core/text.hpp"
 #include "kernels/rules/thinning.hpp"
 
 namespace limen {
@@ -20,7 +21,10 @@ using Account = Explanation::Step;
 
 template <class... Numbers>
 std::string withNumbers(std::string_view words, Numbers... numbers) {
-  return fmt::format(fmt::runtime(words), shortNumber(numbers)...);
+  const auto fill = [words](const auto&... texts) {
+    return std::vformat(words, std::make_format_args(texts...));
+  };
+  return fill(shortNumber(numbers)...);
 }
 
 /// A number of few digits that is just above `value`, or just below it.
@@ -37,8 +41,8 @@ Explanation::Tipping tippingOf(const std::string& stage, Fate fate, double value
   // The other threshold stays, even if it is automatic, unless it is in the way.
   return {stage + (high ? ".high" : ".low"),
           value,
-          {fmt::format("{}.low={}", stage, high ? std::min(now.low, past) : past),
-           fmt::format("{}.high={}", stage, high ? past : std::max(now.high, past))}};
+          {std::format("{}.low={}", stage, exactNumber(high ? std::min(now.low, past) : past)),
+           std::format("{}.high={}", stage, exactNumber(high ? past : std::max(now.high, past)))}};
 }
 
 std::vector<double> channelsAt(const Case& of, const Reading& reading) {
@@ -77,7 +81,7 @@ void account(const stages::Gray& gray, const Case& of, Account& step) {
   for (const double weight : {rule.red, rule.green, rule.blue})
     step.weights.push_back(weight / (rule.red + rule.green + rule.blue));
   step.numbers.insert(step.numbers.end(), {{"red", rgb[0]}, {"green", rgb[1]}, {"blue", rgb[2]}});
-  step.text = fmt::format("{:.3f} × {} + {:.3f} × {} + {:.3f} × {} gives {}.", step.weights[0],
+  step.text = std::format("{:.3f} × {} + {:.3f} × {} + {:.3f} × {} gives {}.", step.weights[0],
                           shortNumber(rgb[0]), step.weights[1], shortNumber(rgb[1]),
                           step.weights[2], shortNumber(rgb[2]), shortNumber(step["value"]));
 }
@@ -177,7 +181,7 @@ void accountForLevel(const Case& of, double level, const std::string& whose, Exp
   step.numbers.insert(step.numbers.end(), {{"input", value}, {"level", level}});
   step.text = std::isnan(level + value)
                   ? "There is no level here, or no value, so it is background."
-                  : fmt::format("Its {} is {} {}, {}, so it is {}.", shortNumber(value),
+                  : std::format("Its {} is {} {}, {}, so it is {}.", shortNumber(value),
                                 value > level ? "above" : "not above", whose, shortNumber(level),
                                 step["value"] > 0 ? "foreground" : "background");
 }
@@ -190,8 +194,9 @@ void account(const stages::Threshold& /*threshold*/, const Case& of, Explanation
   if (!std::isfinite(step["input"] + step["level"])) return;
   const double past =
       step["input"] > step["level"] ? step["input"] : justPast(step["input"], false);
-  whole.tipping = {
-      of.stage.id + ".level", step["input"], {fmt::format("{}.level={}", of.stage.id, past)}};
+  whole.tipping = {of.stage.id + ".level",
+                   step["input"],
+                   {std::format("{}.level={}", of.stage.id, exactNumber(past))}};
   step.text += withNumbers(
       " It is above {}% of the image, and changes sides as the level passes {}.",
       std::round(100 *
@@ -258,7 +263,7 @@ bool accountAsAny(const Case& of, Explanation& whole) {
 
 std::string shortNumber(double value) {
   if (std::isnan(value)) return "none";
-  return std::abs(value) < 1e5 ? fmt::format("{:.5g}", value + 0.0) : fmt::format("{:.7g}", value);
+  return std::abs(value) < 1e5 ? std::format("{:.5g}", value + 0.0) : std::format("{:.7g}", value);
 }
 
 void giveAccount(const Case& of, Explanation& explanation) {

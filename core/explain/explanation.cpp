@@ -1,10 +1,12 @@
 #include "core/explain/explanation.hpp"
 
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/explain/accounts.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -21,7 +23,7 @@ void conclude(Explanation& whole, Kind kind, std::string_view lastType) {
     return;
   }
   const double value = whole.steps.back()["value"];
-  whole.verdict = fmt::format("Its value is {}", shortNumber(value));
+  whole.verdict = std::format("Its value is {}", shortNumber(value));
   if (kind == Kind::Mask || kind == Kind::Labels || kind == Kind::Page) {
     whole.foreground = (value > 0) != (kind == Kind::Page);
     whole.verdict = *whole.foreground ? "Foreground" : "Background";
@@ -50,7 +52,7 @@ Explanation Explanation::of(Engine& engine, const Recipe& recipe, const Source& 
                             const Port& port, Point pixel) {
   if (!covers({Kind::Source, source.image()}, pixel))
     throw UsageError(
-        fmt::format("{}, {} is outside the image: x runs from 0 to {}, and y from 0 to {}", pixel.x,
+        std::format("{}, {} is outside the image: x runs from 0 to {}, and y from 0 to {}", pixel.x,
                     pixel.y, source.image().width - 1, source.image().height - 1));
   std::vector<Port> line = recipe.upstreamOf(port);
   std::erase_if(line, [&](const Port& each) {
@@ -84,19 +86,19 @@ Explanation Explanation::of(Engine& engine, const Recipe& recipe, const Source& 
 
 std::string Explanation::text() const {
   constexpr int kWidestPrinted = 4;
-  std::string all = fmt::format("Pixel {}, {}. {}.\n", pixel.x, pixel.y, verdict);
+  std::string all = std::format("Pixel {}, {}. {}.\n", pixel.x, pixel.y, verdict);
   for (const Step& step : steps) {
-    all += fmt::format("\n{}: {}\n", step.stage, step.text);
+    all += std::format("\n{}: {}\n", step.stage, step.text);
     if (!step.window || step.window->radius > kWidestPrinted) continue;
     const std::size_t side = 2 * step.window->radius + 1;
     for (std::size_t i = 0; i < side * side; ++i)
-      all += fmt::format(" {:>8}{}", shortNumber(step.window->values[i]),
+      all += std::format(" {:>8}{}", shortNumber(step.window->values[i]),
                          (i + 1) % side == 0 ? "\n" : "");
     if (!step.weights.empty())
-      all += fmt::format(" {:8.4f}  weights\n", fmt::join(step.weights, " "));
+      all += std::format(" {}  weights\n", joined(step.weights, " ", "{:8.4f}"));
   }
   if (!path.empty())
-    all += fmt::format("The strong pixel is {}, {}.\n", path.back().x, path.back().y);
+    all += std::format("The strong pixel is {}, {}.\n", path.back().x, path.back().y);
   return all;
 }
 

@@ -1,9 +1,10 @@
 #include "core/export/opencv_calls.hpp"
 
-#include <fmt/format.h>
+#include <format>
 #include <map>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "kernels/rules/gray.hpp"
 
 namespace limen {
@@ -51,7 +52,7 @@ class Translation {
 
  private:
   [[noreturn]] void refuse(std::string_view orElse = {}) const {
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "OpenCV cannot reproduce the stage '{}' exactly. {}Limen's library can, from the saved "
         "recipe: limen::Pipeline pipeline(\"mine.limen\"); limen::apply(pipeline, image)",
         stage_.id, orElse));
@@ -61,11 +62,11 @@ class Translation {
     const std::size_t index = stage.parameterIndex(key);
     const std::string text = stage.type->parameters[index].format(stage.settings[index]);
     if (!stage.settings[index]) return "AUTO";
-    return std::isalpha(text.front()) != 0 ? fmt::format(R"("{}")", text) : text;
+    return std::isalpha(text.front()) != 0 ? std::format(R"("{}")", text) : text;
   }
 
   bool is(std::string_view key, std::string_view word) const {
-    return written(stage_, key) == fmt::format(R"("{}")", word);
+    return written(stage_, key) == std::format(R"("{}")", word);
   }
 
   OpenCvCall onFirst(const char* function, std::vector<std::string> arguments) const {
@@ -81,7 +82,7 @@ class Translation {
 
   std::string leastArea() {
     const std::string typed = written(stage_, "min_area");
-    return typed == "AUTO" ? fmt::format("{}", freeze("min_area")) : typed;
+    return typed == "AUTO" ? exactNumber(freeze("min_area")) : typed;
   }
 
   OpenCvCall gray() const {
@@ -104,7 +105,7 @@ class Translation {
     if (is("foreground", "auto")) side = freeze("foreground") == 0 ? R"("bright")" : R"("dark")";
     if (is("method", "otsu") && is("blank", "divide")) return onFirst("binarise", {side});
     const std::string level =
-        is("method", "manual") ? written(stage_, "level") : fmt::format("{}", freeze("level"));
+        is("method", "manual") ? written(stage_, "level") : exactNumber(freeze("level"));
     return onFirst("threshold", {level, side});
   }
 

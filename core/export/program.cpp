@@ -1,11 +1,12 @@
 #include "core/export/program.hpp"
 
-#include <fmt/ranges.h>
 #include <array>
+#include <format>
 #include <map>
 #include <regex>
 
 #include "core/export/opencv_calls.hpp"
+#include "core/text.hpp"
 
 namespace limen {
 namespace {
@@ -17,9 +18,9 @@ struct Dialect {
   /// What parts one definition from the next.
   std::string_view gap;
   std::string_view header;
-  std::string_view assignment;
-  std::string_view comment;
-  std::string_view footer;
+  std::format_string<std::string, const std::string&, std::string> assignment;
+  std::format_string<std::string> comment;
+  std::format_string<std::string> footer;
 };
 
 constexpr std::array kDialects{
@@ -35,7 +36,7 @@ std::string variableFor(const Recipe& recipe, const Port& port) {
   const bool plain = std::isalpha(origin.stage.front()) != 0 &&
                      origin.stage.find_first_of("-_") == std::string::npos;
   return plain ? origin.stage + "_out"
-               : fmt::format("stage_{}_out", recipe.indexOf(origin.stage) + 1);
+               : std::format("stage_{}_out", recipe.indexOf(origin.stage) + 1);
 }
 
 std::string processFor(const Recipe& recipe, const Port& port, const Dialect& dialect,
@@ -55,14 +56,13 @@ std::string processFor(const Recipe& recipe, const Port& port, const Dialect& di
     for (const Port& image : call.images) arguments.push_back(variableFor(recipe, image));
     arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
     if (call.frozen)
-      text += fmt::format(
-          fmt::runtime(dialect.comment),
-          "Frozen: Limen chose these values for one image, and would choose anew for another.");
-    text += fmt::format(fmt::runtime(dialect.assignment),
-                        variableFor(recipe, {recipe.stages[index].id}), call.function,
-                        fmt::join(arguments, ", "));
+      text +=
+          std::format(dialect.comment, std::string("Frozen: Limen chose these values for one "
+                                                   "image, and would choose anew for another."));
+    text += std::format(dialect.assignment, variableFor(recipe, {recipe.stages[index].id}),
+                        call.function, joined(arguments, ", "));
   }
-  return text + fmt::format(fmt::runtime(dialect.footer), variableFor(recipe, port));
+  return text + std::format(dialect.footer, variableFor(recipe, port));
 }
 
 struct Definition {
@@ -101,10 +101,10 @@ std::string programFor(const Recipe& recipe, const Port& port, Language language
     std::vector<std::string_view> parts;
     for (Definition& each : definitions) {
       each.needed = each.needed ||
-                    std::regex_search(program, std::regex(fmt::format(R"([ (]{}\()", each.name)));
+                    std::regex_search(program, std::regex(std::format(R"([ (]{}\()", each.name)));
       if (each.needed) parts.emplace_back(each.text);
     }
-    program = fmt::format("{}", fmt::join(parts, dialect.gap));
+    program = joined(parts, dialect.gap);
   }
   return program;
 }

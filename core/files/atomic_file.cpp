@@ -1,8 +1,8 @@
 #include "core/files/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
+#include <format>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -34,14 +34,14 @@ bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, 
 
 void throwCannotWrite(const std::filesystem::path& path) {
   const int cause = errno;
-  throw FileError(fmt::format(
+  throw FileError(std::format(
       "cannot write '{}': {}. {}", path.string(), std::generic_category().message(cause),
       cause == ENOSPC || cause == EDQUOT ? "Free some space" : "Choose another name or folder"));
 }
 
 std::filesystem::path partialPathOf(const std::filesystem::path& path) {
   return path.parent_path() /
-         fmt::format(".limen-{:016x}.part", stableHash(path.filename().native()));
+         std::format(".limen-{:016x}.part", stableHash(path.filename().native()));
 }
 
 AtomicFile::AtomicFile(const std::filesystem::path& path)

@@ -1,9 +1,8 @@
 #include "core/files/calibration.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <map>
 
 #include "core/errors.hpp"
@@ -41,7 +40,7 @@ PixelSize parsePixelSize(std::string_view text) {
   const auto size = unit == "dpi" ? makePixelSize(1 / x, 1 / y, "in", "typed")
                                   : makePixelSize(x, y, unit, "typed");
   if (!size || size->unit != "um")
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "'{}' is not a pixel size: write it as 0.325um, 0.3x0.6um, 12nm, 0.1mm or 300dpi", text));
   return *size;
 }

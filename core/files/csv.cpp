@@ -1,12 +1,11 @@
 #include "core/files/csv.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <format>
 
 namespace limen {
 
@@ -16,7 +15,7 @@ bool isAscii(std::string_view text) {
 
 std::string csvPlace(std::string_view input, int page, const Position& position) {
   const auto counted = [](int number) { return number > 0 ? std::to_string(number) : ""; };
-  return fmt::format("{},{},{},{},{},{}", csvText(input), counted(page), counted(position.series),
+  return std::format("{},{},{},{},{},{}", csvText(input), counted(page), counted(position.series),
                      csvText(position.channel), counted(position.z), counted(position.time));
 }
 
@@ -29,7 +28,7 @@ std::string csvText(std::string_view text) {
 std::string csvNumber(double number) {
   if (std::isnan(number)) return {};
   if (std::abs(number) < 0x1p53 && number == std::trunc(number))
-    return fmt::format_int(static_cast<std::int64_t>(number)).str();
+    return std::to_string(static_cast<std::int64_t>(number));
   std::array<char, 32> text{};
   return {text.data(),
           std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 7).ptr};

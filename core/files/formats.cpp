@@ -28,7 +28,7 @@ std::optional<Format> formatOfHeader(std::string_view header) {
     if (has(4, brand)) return Format::Heif;
   }
   if (header.size() > 2 && header[0] == 'P' && header[1] >= '1' && header[1] <= '6' &&
-      " \t\r\n"sv.find(header[2]) != std::string_view::npos) {
+      " \t\r\n"sv.contains(header[2])) {
     return Format::Pnm;
   }
   return std::nullopt;

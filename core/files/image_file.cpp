@@ -1,8 +1,7 @@
 #include "core/files/image_file.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 #include <mutex>
 #include <shared_mutex>
 
@@ -49,7 +48,7 @@ auto naming(const std::filesystem::path& path, Work work) {
   } catch (const std::exception&) {
     cause = describeCurrentException();
   }
-  throw FileError(fmt::format("cannot read '{}': {}", path.string(), cause));
+  throw FileError(std::format("cannot read '{}': {}", path.string(), cause));
 }
 
 int intField(const VImage& picture, const char* name, int fallback) {
@@ -62,7 +61,7 @@ class ImageFile::Decoder {
  public:
   Decoder(const std::filesystem::path& path, std::optional<Format> format) : path_(path) {
     if (!format)
-      throw FileError(fmt::format("it is not an image that Limen reads. Use {}", kFormatNames));
+      throw FileError(std::format("it is not an image that Limen reads. Use {}", kFormatNames));
     format_ = *format;
     if (format_ == Format::Tiff) {
       pageCount_ = tiff_.emplace(path).pageCount();
@@ -78,7 +77,7 @@ class ImageFile::Decoder {
   /// Fills in `info`, and returns what puts the pixels into an image of that shape.
   std::function<void(const Image&)> open(int index, bool headerOnly, PageInfo& info) {
     if (index < 0 || index >= pageCount_)
-      throw FileError(fmt::format("it has no page {}", index + 1));
+      throw FileError(std::format("it has no page {}", index + 1));
     if (const auto page = tiff_ ? std::optional(tiff_->page(index)) : std::nullopt;
         page && page->plain) {
       info = {page->plain->size(), page->plain->type, page->plain->channels, page->pixelSize, {},
@@ -163,7 +162,7 @@ class ImageFile::Decoder {
     if (const int unused = page.channels - page.usedChannels; unused > 0) {
       if (!page.raw)
         picture = picture.extract_band(0, VImage::option()->set("n", picture.bands() - unused));
-      info.notices.push_back(fmt::format(
+      info.notices.push_back(std::format(
           "The last {} of the file's {} channels are neither colour nor alpha, and are not used.",
           unused, page.channels));
     }

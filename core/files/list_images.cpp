@@ -1,9 +1,8 @@
 #include "core/files/list_images.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/formats.hpp"
@@ -22,7 +21,7 @@ std::string naturalKey(const std::string& name) {
       key += static_cast<char>(std::tolower(static_cast<unsigned char>(name[i++])));
     } else {
       const std::size_t first = std::min(name.find_first_not_of('0', i), end);
-      key += fmt::format("{:03}{}", end - first, name.substr(first, end - first));
+      key += std::format("{:03}{}", end - first, name.substr(first, end - first));
       i = end;
     }
   }
@@ -45,7 +44,7 @@ FolderContents contentsOf(const fs::path& folder) {
   }
   if (error)
     throw FileError(
-        fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
+        std::format("cannot read the folder '{}': {}", folder.string(), error.message()));
   const auto inOrder = [](auto& keyed) {
     std::sort(keyed.begin(), keyed.end());
     std::vector<std::string> names;
@@ -57,7 +56,7 @@ FolderContents contentsOf(const fs::path& folder) {
 }
 
 std::string noImagesIn(const fs::path& folder) {
-  return fmt::format("the folder '{}' holds no images. Limen reads {}", folder.string(),
+  return std::format("the folder '{}' holds no images. Limen reads {}", folder.string(),
                      kFormatNames);
 }
 

@@ -1,8 +1,7 @@
 #include "core/files/recipe_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/formats.hpp"
@@ -23,7 +22,7 @@ Recipe readRecipe(const std::filesystem::path& path) {
   } catch (const FileError& error) {
     throw UsageError(error.what());
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+    throw UsageError(std::format("{}: {}", path.string(), error.what()));
   }
 }
 

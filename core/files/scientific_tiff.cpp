@@ -1,6 +1,5 @@
 #include "core/files/scientific_tiff.hpp"
 
-#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <array>

@@ -49,9 +49,7 @@ class TiffDescription::OmeReader {
       static_cast<OmeReader*>(reader)->start(name.substr(name.find(':') + 1), fields);
     };
     parser.text = [](GMarkupParseContext*, const gchar* text, gsize length, gpointer reader,
-                     GError**) {
-      static_cast<OmeReader*>(reader)->take({text, length});
-    };
+                     GError**) { static_cast<OmeReader*>(reader)->take({text, length}); };
     const std::unique_ptr<GMarkupParseContext, decltype(&g_markup_parse_context_free)> context(
         g_markup_parse_context_new(&parser, GMarkupParseFlags{}, this, nullptr),
         g_markup_parse_context_free);
@@ -129,7 +127,7 @@ class TiffDescription::OmeReader {
 TiffDescription::TiffDescription(std::string_view text, std::string_view fileName) {
   if (text.starts_with("ImageJ=")) {
     readImageJ(text);
-  } else if (text.find("OME") != std::string_view::npos) {
+  } else if (text.contains("OME")) {
     const OmeReader reader(*this, text, fileName);
   }
 }

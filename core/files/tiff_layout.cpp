@@ -1,9 +1,9 @@
 #include "core/files/tiff_layout.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <format>
 
 #include "core/errors.hpp"
 #include "kernels/buffer_pool.hpp"
@@ -83,7 +83,7 @@ VipsBandFormat TiffLayout::format() const {
     return isSigned ? VIPS_FORMAT_INT : VIPS_FORMAT_UINT;
   }
   throw FileError(
-      fmt::format("its {}-bit samples are not supported. Save it as 8, 16 or 32 bit", bits));
+      std::format("its {}-bit samples are not supported. Save it as 8, 16 or 32 bit", bits));
 }
 
 bool decodeTiff(TIFF* file, const TiffLayout& layout, std::uint8_t* samples, std::size_t stride) {

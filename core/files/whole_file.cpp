@@ -1,9 +1,9 @@
 #include "core/files/whole_file.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <format>
 #include <fstream>
 #include <memory>
 
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 std::string readStart(const fs::path& path, std::size_t limit) {
   const auto fail = [&](std::string_view cause) {
-    return FileError(fmt::format("cannot read '{}': {}", path.string(), cause));
+    return FileError(std::format("cannot read '{}': {}", path.string(), cause));
   };
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -27,7 +27,7 @@ std::string readStart(const fs::path& path, std::size_t limit) {
     throw fail(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
   std::ifstream file(path, std::ios::binary);
   if (!file)
-    throw fail(fmt::format("{}. Check its permissions", std::generic_category().message(errno)));
+    throw fail(std::format("{}. Check its permissions", std::generic_category().message(errno)));
   std::string bytes(std::min<std::size_t>(limit, fs::file_size(path, error)), '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   bytes.resize(file.gcount());
@@ -47,7 +47,7 @@ void prepareFolder(const fs::path& folder) {
   if (!error && access(folder.c_str(), W_OK | X_OK) != 0)
     error.assign(errno, std::generic_category());
   if (error)
-    throw FileError(fmt::format("cannot write in the folder '{}': {}. Choose another folder",
+    throw FileError(std::format("cannot write in the folder '{}': {}. Choose another folder",
                                 folder.string(), error.message()));
 }
 

@@ -1,9 +1,9 @@
 #include "core/files/write_gif.hpp"
 
-#include <fmt/format.h>
 #include <gif_lib.h>
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/whole_file.hpp"
@@ -126,7 +126,7 @@ void writeGif(const std::filesystem::path& path, const std::vector<GifFrame>& fr
   std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif(
       EGifOpen(&bytes, append, nullptr), [](GifFileType* open) { EGifCloseFile(open, nullptr); });
   if (!gif || !putGifFrames(gif.get(), frames))
-    throw FileError(fmt::format("cannot encode '{}'", path.string()));
+    throw FileError(std::format("cannot encode '{}'", path.string()));
   gif.reset();
   writeAtomically(path, bytes);
 }

@@ -1,11 +1,11 @@
 // libpng and zlib take longer over a mask than decoding and analysing its photo. ISA-L takes a
 // quarter of that.
 
-#include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <utility>
 
@@ -40,7 +40,7 @@ std::string pngHeader(const Output& output, int bits) {
     header += pngChunk("pHYs", bigEndian(std::lround(1e6 / size->x)) +
                                    bigEndian(std::lround(1e6 / size->y)) + '\1');
   if (!recipe.empty())
-    header += pngChunk("tEXt", fmt::format("{}{}{}", kRecipeKeyword, '\0', recipe));
+    header += pngChunk("tEXt", std::format("{}{}{}", kRecipeKeyword, '\0', recipe));
   return header;
 }
 
@@ -103,7 +103,7 @@ void writePng(const Output& output, AtomicFile& file) {
     stream->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
     stream->avail_out = packed.size();
     if (isal_deflate(stream.get()) != COMP_OK)
-      throw FileError(fmt::format("cannot compress '{}'", file.path().string()));
+      throw FileError(std::format("cannot compress '{}'", file.path().string()));
     if (stream->avail_out < packed.size())
       pending += pngChunk("IDAT", {packed.data(), packed.size() - stream->avail_out});
     if (pending.size() > kPiece) file.write(std::exchange(pending, {}));
@@ -114,7 +114,7 @@ void writePng(const Output& output, AtomicFile& file) {
 std::optional<std::string> recipeInPng(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   file.ignore(kPngSignature.size());
-  const std::string start = fmt::format("{}{}", kRecipeKeyword, '\0');
+  const std::string start = std::format("{}{}", kRecipeKeyword, '\0');
   for (std::array<char, 8> head{}; file.read(head.data(), head.size());) {
     std::uint32_t length = 0;
     for (int i = 0; i < 4; ++i) length = length << 8 | static_cast<std::uint8_t>(head.at(i));

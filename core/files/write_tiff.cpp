@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <cmath>
+#include <format>
 
 #include "core/files/embedded_recipe.hpp"
 #include "core/files/encoders.hpp"
@@ -35,7 +35,7 @@ void describeTiff(TIFF* file, const Output& output) {
   const auto& [size, recipe] = output.provenance;
   if (!recipe.empty())
     TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION,
-                 fmt::format("{}:{}", kRecipeKeyword, recipe).c_str());
+                 std::format("{}:{}", kRecipeKeyword, recipe).c_str());
   if (!size || size->unit != "um") return;
   TIFFSetField(file, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
   TIFFSetField(file, TIFFTAG_XRESOLUTION, dotsPerInch(size->x));

@@ -1,6 +1,6 @@
 #include "core/lessons/lesson.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/errors.hpp"
 #include "core/files/recipe_file.hpp"
@@ -47,8 +47,7 @@ void readImageOf(Lesson::Step& step, const Json& json, const std::filesystem::pa
 Recipe recipeOfLesson(const Json& json, const std::filesystem::path& folder) {
   if (!json.is_string()) return recipeFromJson(json.dump());
   const std::string name = json;
-  return name.find('.') == std::string::npos ? builtinRecipe(name)
-                                             : readRecipe(besideLesson(folder, name));
+  return !name.contains('.') ? builtinRecipe(name) : readRecipe(besideLesson(folder, name));
 }
 
 std::optional<Point> pointIn(const Json& step, const char* key) {
@@ -58,7 +57,7 @@ std::optional<Point> pointIn(const Json& step, const char* key) {
     return number.is_number_unsigned() && number < kMaxSide;
   };
   if (!pair.is_array() || pair.size() != 2 || !isPlace(pair[0]) || !isPlace(pair[1]))
-    throw UsageError(fmt::format("\"{}\" must be a pixel, such as [120, 45]", key));
+    throw UsageError(std::format("\"{}\" must be a pixel, such as [120, 45]", key));
   return Point{pair[0], pair[1]};
 }
 
@@ -75,7 +74,7 @@ void readViewOf(Lesson::Step& step, const Json& json) {
   if (compares && step.shown.size() == 1) step.shown.insert(step.shown.begin(), Port{});
   const std::size_t most = view == "side-by-side" ? 4 : 1 + static_cast<std::size_t>(compares);
   if (step.shown.size() > most)
-    throw UsageError(fmt::format("the view {} can show at most {}: shorten \"show\"", view, most));
+    throw UsageError(std::format("the view {} can show at most {}: shorten \"show\"", view, most));
   step.selected = step.recipe.portNamed(
       fieldOf(json, "select", step.recipe.nameOf(step.shown.back())).get<std::string>());
   step.explained = pointIn(json, "explain");
@@ -97,7 +96,7 @@ Lesson Lesson::fromJson(std::string_view text, const std::filesystem::path& fold
   Lesson lesson{fieldOf(json, "title", "Lesson"), {}};
   const Json steps = fieldOf(json, "steps", Json::array());
   if (steps.empty() || steps.size() > kMostSteps)
-    throw UsageError(fmt::format("a lesson needs from 1 to {} \"steps\"", kMostSteps));
+    throw UsageError(std::format("a lesson needs from 1 to {} \"steps\"", kMostSteps));
   for (const Json& each : steps) {
     try {
       allowOnly(each, "step",
@@ -117,7 +116,7 @@ Lesson Lesson::fromJson(std::string_view text, const std::filesystem::path& fold
       step.invitation = fieldOf(each, "try", "");
       lesson.steps.push_back(std::move(step));
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("step {}: {}", lesson.steps.size() + 1, error.what()));
+      throw UsageError(std::format("step {}: {}", lesson.steps.size() + 1, error.what()));
     }
   }
   return lesson;
@@ -128,7 +127,7 @@ Lesson Lesson::read(const std::filesystem::path& path) try {
 } catch (const FileError& error) {
   throw UsageError(error.what());
 } catch (const UsageError& error) {
-  throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+  throw UsageError(std::format("{}: {}", path.string(), error.what()));
 }
 
 }  // namespace limen

@@ -42,7 +42,7 @@ Pattern Pattern::named(std::string_view name) {
 
 std::vector<Pattern::Knob> Pattern::knobs() const {
   const auto knob = [](std::string_view key, std::string_view label, double least, double most,
-                       int Pattern::*member) {
+                       int Pattern::* member) {
     return Knob{
         {.key = key, .label = label, .help = {}, .minimum = least, .maximum = most, .whole = true},
         member};

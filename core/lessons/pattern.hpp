@@ -16,7 +16,7 @@ struct Pattern {
 
   struct Knob {
     Parameter parameter;
-    int Pattern::*member;
+    int Pattern::* member;
   };
 
   Shape shape = Shape::Step;

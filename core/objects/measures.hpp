@@ -28,7 +28,7 @@ struct Measurement {
   std::string_view key;
   std::string_view title;
   Unit unit;
-  double Measures::*member;
+  double Measures::* member;
 
   bool scales() const { return unit == Unit::Length || unit == Unit::Area; }
 };

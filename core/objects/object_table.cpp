@@ -1,9 +1,8 @@
 #include "core/objects/object_table.hpp"
 
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 #include "core/files/csv.hpp"
 #include "core/objects/outlines.hpp"
@@ -23,12 +22,12 @@ const std::vector<Column>& columns() {
     std::vector<Column> all;
     for (const Measurement& each : measurements())
       all.push_back(
-          {fmt::format("{}{}", each.key, kEndings.at(static_cast<std::size_t>(each.unit))), &each,
+          {std::format("{}{}", each.key, kEndings.at(static_cast<std::size_t>(each.unit))), &each,
            false});
     for (const Measurement& each : measurements()) {
       if (each.scales())
         all.push_back(
-            {fmt::format("{}_um{}", each.key, each.unit == Measurement::Unit::Area ? "2" : ""),
+            {std::format("{}_um{}", each.key, each.unit == Measurement::Unit::Area ? "2" : ""),
              &each, true});
     }
     return all;
@@ -37,7 +36,9 @@ const std::vector<Column>& columns() {
 }
 
 void appendCoordinates(Point corner, std::string& text) {
-  fmt::format_to(std::back_inserter(text), FMT_COMPILE("[{},{}]"), corner.x, corner.y);
+  // Parsing a format for each of millions of corners would double the time.
+  text.append("[").append(std::to_string(corner.x)).append(",");
+  text.append(std::to_string(corner.y)).append("]");
 }
 
 /// Of a ring, which ends where it starts, or of a list of rings or of polygons.
@@ -81,7 +82,7 @@ double ObjectTable::valueOf(std::size_t object, const Measurement& measurement,
 }
 
 std::string ObjectTable::csvHeader(bool placed) {
-  std::string header = placed ? fmt::format("{},stage,label", kPlaceColumns) : "label";
+  std::string header = placed ? std::format("{},stage,label", kPlaceColumns) : "label";
   for (const Column& column : columns()) header.append(",").append(column.name);
   return header + '\n';
 }
@@ -89,7 +90,7 @@ std::string ObjectTable::csvHeader(bool placed) {
 std::string ObjectTable::csvRows(std::string_view start) const {
   std::string rows;
   for (std::size_t i = 0; i < size(); ++i) {
-    rows += fmt::format("{}{}{}", start, start.empty() ? "" : ",", i + 1);
+    rows += std::format("{}{}{}", start, start.empty() ? "" : ",", i + 1);
     for (const Column& column : columns())
       rows.append(",").append(csvNumber(valueOf(i, *column.measurement, column.physical)));
     rows += '\n';
@@ -98,16 +99,16 @@ std::string ObjectTable::csvRows(std::string_view start) const {
 }
 
 std::string ObjectTable::svg(Size image) const {
-  std::string text = fmt::format(
+  std::string text = std::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" fill="none" fill-rule="evenodd" stroke="#e07b00">)"
       "\n",
       image.width, image.height);
   for (std::size_t i = 0; i < size(); ++i) {
-    text += fmt::format(R"(<path id="object-{}" d=")", i + 1);
+    text += std::format(R"(<path id="object-{}" d=")", i + 1);
     for (const Polygon& polygon : outlineOf(runs[i])) {
       for (const Ring& ring : polygon) {
         for (const Point& corner : ring)
-          text += fmt::format("{}{} {}", &corner == ring.data() ? 'M' : 'L', corner.x, corner.y);
+          text += std::format("{}{} {}", &corner == ring.data() ? 'M' : 'L', corner.x, corner.y);
         text += 'Z';
       }
     }
@@ -127,10 +128,10 @@ std::string ObjectTable::geoJson() const {
     const std::vector<Polygon> polygons = outlineOf(runs[i]);
     const bool single = polygons.size() == 1;
     text += i == 0 ? "\n" : ",\n";
-    text += fmt::format(R"({{"type":"Feature","geometry":{{"type":"{}","coordinates":)",
+    text += std::format(R"({{"type":"Feature","geometry":{{"type":"{}","coordinates":)",
                         single ? "Polygon" : "MultiPolygon");
     single ? appendCoordinates(polygons[0], text) : appendCoordinates(polygons, text);
-    text += fmt::format(R"(}},"properties":{}}})", properties.dump());
+    text += std::format(R"(}},"properties":{}}})", properties.dump());
   }
   return text + "\n]}\n";
 }

@@ -1,8 +1,7 @@
 #include "core/recipe/editing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "core/errors.hpp"
 
@@ -28,10 +27,10 @@ void makeLeavesTheResults(Recipe& recipe) {
 std::string insert(Recipe& recipe, Stage stage, int index, bool splice) {
   if (recipe.stages.size() >= Recipe::kMaxStages) {
     throw UsageError(
-        fmt::format("a recipe can have at most {} stages: delete one first", Recipe::kMaxStages));
+        std::format("a recipe can have at most {} stages: delete one first", Recipe::kMaxStages));
   }
   for (int number = 2; recipe.find(stage.id) != nullptr; ++number)
-    stage.id = fmt::format("{}{}", stage.type->name, number);
+    stage.id = std::format("{}{}", stage.type->name, number);
   for (auto later = recipe.stages.begin() + index; splice && later != recipe.stages.end();
        ++later) {
     for (std::size_t i = 0; i < later->inputs.size(); ++i) {
@@ -128,7 +127,7 @@ bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix) {
   const auto place = ofType(fix.at);
   if (place->isSource() || !ofType(fix.insert)->isSource()) return false;
   if (fix.insert.empty()) {
-    recipe.set(fmt::format("{}.{}", place->stage, fix.setting));
+    recipe.set(std::format("{}.{}", place->stage, fix.setting));
     return true;
   }
   const Stage added =
@@ -151,9 +150,8 @@ Port endOfLine(const Recipe& recipe, Port port) {
 
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port) {
   const auto found =
-      std::find_if(recipe.stages.begin(), recipe.stages.end(), [&](const Stage& stage) {
-        return std::find(stage.inputs.begin(), stage.inputs.end(), port) != stage.inputs.end();
-      });
+      std::find_if(recipe.stages.begin(), recipe.stages.end(),
+                   [&](const Stage& stage) { return std::ranges::contains(stage.inputs, port); });
   return found == recipe.stages.end() ? nullptr : &*found;
 }
 

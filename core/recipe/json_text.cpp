@@ -1,6 +1,7 @@
 #include "core/recipe/json_text.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <format>
 #include <set>
 #include <sstream>
 
@@ -13,10 +14,10 @@ Json parseJson(std::string_view text, std::string_view what,
                const std::function<void(int, Json::parse_event_t, const Json&, int)>& watch) {
   constexpr int kDeepest = 8;
   if (text.size() > kMaxRecipeBytes)
-    throw UsageError(fmt::format("a {} can be at most {} bytes", what, kMaxRecipeBytes));
-  if (text.find('\0') != std::string_view::npos)
+    throw UsageError(std::format("a {} can be at most {} bytes", what, kMaxRecipeBytes));
+  if (text.contains('\0'))
     throw UsageError(
-        fmt::format("a {} is UTF-8 text: if this is UTF-16, save it again as UTF-8", what));
+        std::format("a {} is UTF-8 text: if this is UTF-16, save it again as UTF-8", what));
   std::istringstream stream{std::string(text)};
   std::size_t counted = 0;
   int line = 1;
@@ -26,11 +27,11 @@ Json parseJson(std::string_view text, std::string_view what,
          counted < end; ++counted)
       line += text[counted] == '\n' ? 1 : 0;
     if (depth > kDeepest)
-      throw UsageError(fmt::format("the JSON is nested too deeply to be a {}", what));
+      throw UsageError(std::format("the JSON is nested too deeply to be a {}", what));
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second)
-      throw UsageError(fmt::format("line {}: {} is given twice: keep one", line, parsed.dump()));
+      throw UsageError(std::format("line {}: {} is given twice: keep one", line, parsed.dump()));
     if (watch) watch(depth, event, parsed, line);
     return true;
   };
@@ -38,7 +39,7 @@ Json parseJson(std::string_view text, std::string_view what,
     return Json::parse(stream, note, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    throw UsageError(fmt::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
+    throw UsageError(std::format("not valid JSON:{}", message.substr(message.find(']') + 1)));
   }
 }
 
@@ -46,17 +47,17 @@ void checkFormat(const Json& json, std::string_view what, int newest) {
   if (!json.is_object() || !json.contains("format") || !json["format"].is_number() ||
       json["format"] < 1)
     throw UsageError(
-        fmt::format("not a Limen {}: it should start with \"format\": {}", what, newest));
+        std::format("not a Limen {}: it should start with \"format\": {}", what, newest));
   if (json["format"] > newest)
     throw UsageError(
-        fmt::format("the {} has format {}, and this Limen reads up to {}: update Limen", what,
+        std::format("the {} has format {}, and this Limen reads up to {}: update Limen", what,
                     json["format"].dump(), newest));
 }
 
 Json fieldOf(const Json& object, const char* key, Json fallback) {
   if (!object.contains(key)) return fallback;
   if (object[key].type() != fallback.type())
-    throw UsageError(fmt::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
+    throw UsageError(std::format("\"{}\" must be a JSON {}, not {}", key, fallback.type_name(),
                                  object[key].type_name()));
   return object[key];
 }
@@ -64,7 +65,7 @@ Json fieldOf(const Json& object, const char* key, Json fallback) {
 std::vector<std::string> namesIn(const Json& object, const char* key, const Json& fallback) {
   const Json list = fieldOf(object, key, fallback);
   if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); }))
-    throw UsageError(fmt::format("\"{}\" must be a list of names in quotes", key));
+    throw UsageError(std::format("\"{}\" must be a list of names in quotes", key));
   return list;
 }
 
@@ -75,11 +76,11 @@ std::string typedText(const Json& value) {
 void allowOnly(const Json& object, std::string_view what, const std::vector<std::string_view>& keys,
                const std::function<void(const std::string&)>& visit) {
   if (!object.is_object())
-    throw UsageError(fmt::format("a {} must be a JSON object in {{ }}", what));
+    throw UsageError(std::format("a {} must be a JSON object in {{ }}", what));
   for (const auto& item : object.items()) {
     if (visit) visit(item.key());
-    if (std::find(keys.begin(), keys.end(), item.key()) == keys.end())
-      throwUnknown(fmt::format("{} field", what), item.key(), keys);
+    if (!std::ranges::contains(keys, item.key()))
+      throwUnknown(std::format("{} field", what), item.key(), keys);
   }
 }
 

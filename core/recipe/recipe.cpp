@@ -1,8 +1,7 @@
 #include "core/recipe/recipe.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -19,7 +18,7 @@ std::size_t indexByKey(const Items& items, Key key, std::string_view wanted, std
   std::vector<std::string_view> known;
   known.reserve(items.size());
   for (const auto& item : items) known.emplace_back(item.*key);
-  throwUnknown(owner.empty() ? std::string(what) : fmt::format("{} {}", owner, what), wanted,
+  throwUnknown(owner.empty() ? std::string(what) : std::format("{} {}", owner, what), wanted,
                known);
 }
 
@@ -71,7 +70,7 @@ Port Recipe::portNamed(std::string_view portName) const {
 std::vector<Port> Recipe::portsNamed(const std::vector<std::string>& names) const {
   std::vector<Port> ports;
   const auto add = [&](const Port& port) {
-    if (std::find(ports.begin(), ports.end(), port) == ports.end()) ports.push_back(port);
+    if (!std::ranges::contains(ports, port)) ports.push_back(port);
   };
   const auto addOutputsOf = [&](const Stage& owner) {
     const int outputs = owner.bypassed ? 1 : static_cast<int>(owner.type->outputs.size());
@@ -145,7 +144,7 @@ void Recipe::set(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::size_t dot = assignment.find('.');
   if (equals == std::string_view::npos || dot > equals) {
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "'{}' is not a setting: write STAGE.PARAMETER=VALUE, such as blur.sigma=2", assignment));
   }
   Stage& target = stage(assignment.substr(0, dot));
@@ -159,10 +158,10 @@ std::string Recipe::ownProblemOf(const Stage& stage) const {
     const InputPort& input = stage.type->inputs[i];
     const Kind given = kindOf(stage.inputs[i]);
     if (i > 0 && frameOf(stage.inputs[i]) != frameOf(stage.inputs.front()))
-      return fmt::format(
+      return std::format(
           "the inputs of {} are cropped differently: connect both after the same crop", stage.id);
     if (input.accepts(given)) continue;
-    return fmt::format(
+    return std::format(
         "{} takes the {} of an earlier stage, not the {} from '{}': connect another input",
         stage.id, limen::nameOf(input.kinds.front()), limen::nameOf(given),
         nameOf(resolve(stage.inputs[i])));
@@ -177,7 +176,7 @@ std::vector<std::string> Recipe::problems() const {
     std::string problem = ownProblemOf(each);
     for (const Port& input : each.inputs) {
       if (problem.empty() && !input.isSource() && !found.at(indexOf(input.stage)).empty()) {
-        problem = fmt::format("{} waits for {}, which cannot run", each.id, input.stage);
+        problem = std::format("{} waits for {}, which cannot run", each.id, input.stage);
       }
     }
     found.push_back(std::move(problem));

@@ -1,9 +1,8 @@
 #include "core/recipe/recipe_json.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 #include <map>
 
 #include "core/errors.hpp"
@@ -27,10 +26,10 @@ void checkId(const std::string& id, const Recipe& earlier) {
         return letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_');
       });
   if (!plain)
-    throw UsageError(fmt::format("'{}' cannot be a stage id: use up to {} letters, digits, - and _",
+    throw UsageError(std::format("'{}' cannot be a stage id: use up to {} letters, digits, - and _",
                                  id, kLongest));
   if (id == kSourceId || id == "all" || earlier.find(id) != nullptr) {
-    throw UsageError(fmt::format("the stage id '{}' is taken: give the stage another \"id\"", id));
+    throw UsageError(std::format("the stage id '{}' is taken: give the stage another \"id\"", id));
   }
 }
 
@@ -42,7 +41,7 @@ class RecipeReader {
     try {
       return recipeOf(json);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("line {}: {}", line_, error.what()));
+      throw UsageError(std::format("line {}: {}", line_, error.what()));
     }
   }
 
@@ -76,7 +75,7 @@ class RecipeReader {
     moveTo("");
     allowOnly(json, "stage", {"id", "type", "label", "bypassed", "inputs", "params"});
     if (!json.contains("type"))
-      throw UsageError(fmt::format("stage {} has no \"type\"", earlier.stages.size() + 1));
+      throw UsageError(std::format("stage {} has no \"type\"", earlier.stages.size() + 1));
     const StageType& type = stageTypeNamed(field(json, "type", "").get<std::string>());
     Stage stage = Stage::of(type, field(json, "id", type.name));
     checkId(stage.id, earlier);
@@ -87,7 +86,7 @@ class RecipeReader {
         names(json, "inputs",
               Json::array({earlier.stages.empty() ? kSourceId : earlier.stages.back().id}));
     if (inputs.empty() || inputs.size() > type.inputs.size()) {
-      throw UsageError(fmt::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
+      throw UsageError(std::format("{} takes {} input(s), and has {}", stage.id, type.inputs.size(),
                                    inputs.size()));
     }
     try {
@@ -95,7 +94,7 @@ class RecipeReader {
                      [&](const std::string& name) { return earlier.portNamed(name); });
     } catch (const UsageError& error) {
       throw UsageError(
-          fmt::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
+          std::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));
     }
 
     for (std::size_t i = inputs.size(); i < type.inputs.size(); ++i)
@@ -125,7 +124,7 @@ class RecipeReader {
     recipe.name = field(json, "name", "");
     const Json stages = field(json, "stages", Json::array());
     if (stages.size() > Recipe::kMaxStages)
-      throw UsageError(fmt::format("a recipe can have at most {} stages", Recipe::kMaxStages));
+      throw UsageError(std::format("a recipe can have at most {} stages", Recipe::kMaxStages));
     for (const Json& stage : stages) recipe.stages.push_back(stageFromJson(stage, recipe));
     stage_ = 0;
     recipe.results = names(json, "results", Json::array());

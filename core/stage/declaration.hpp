@@ -26,7 +26,7 @@ class Declaration {
 
   /// The member is a number, an enum whose values are the choices, or a Setting that may be auto.
   template <class Member>
-  void parameter(Member Stage::*member, Parameter described) {
+  void parameter(Member Stage::* member, Parameter described) {
     const Access access{[member](const Stage& stage) -> Setting {
                           if constexpr (std::is_same_v<Member, Setting>) {
                             return stage.*member;

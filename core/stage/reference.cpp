@@ -1,26 +1,28 @@
 #include "core/stage/reference.hpp"
 
-#include <fmt/ranges.h>
+#include <format>
+
+#include "core/text.hpp"
 
 namespace limen {
 
 std::string referenceOf(const StageType& type) {
-  std::string text = fmt::format("## {}\n\n{}\n\n", type.name, type.help);
+  std::string text = std::format("## {}\n\n{}\n\n", type.name, type.help);
   for (const InputPort& input : type.inputs) {
     std::vector<std::string_view> kinds;
     for (const Kind kind : input.kinds) kinds.push_back(nameOf(kind));
-    text += fmt::format("- Input `{}`: {}.\n", input.key, fmt::join(kinds, ", "));
+    text += std::format("- Input `{}`: {}.\n", input.key, joined(kinds, ", "));
   }
   for (const OutputPort& output : type.outputs) {
-    text += fmt::format("- Output `{}` ({}): {}\n", output.key, nameOf(output.kind), output.help);
+    text += std::format("- Output `{}` ({}): {}\n", output.key, nameOf(output.kind), output.help);
   }
   for (const ReportedFigure& figure : type.figures)
-    text += fmt::format("- Reports `{}`: {}\n", figure.key, figure.help);
+    text += std::format("- Reports `{}`: {}\n", figure.key, figure.help);
   if (!type.parameters.empty())
     text += "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
   for (const Parameter& parameter : type.parameters) {
-    const std::string unit = parameter.unit.empty() ? "" : fmt::format(" ({})", parameter.unit);
-    text += fmt::format("| `{}` | {} | {}{} | {} |\n", parameter.key,
+    const std::string unit = parameter.unit.empty() ? "" : std::format(" ({})", parameter.unit);
+    text += std::format("| `{}` | {} | {}{} | {} |\n", parameter.key,
                         parameter.format(parameter.initial), parameter.accepted(), unit,
                         parameter.help);
   }
@@ -34,7 +36,7 @@ std::string stageReference() {
       "and on\n"
       "the GPU, for uint8, uint16 and float32 images. Set a parameter with `--set "
       "STAGE.PARAMETER=VALUE`.\n";
-  for (const StageType* type : stageTypes()) text += fmt::format("\n{}", referenceOf(*type));
+  for (const StageType* type : stageTypes()) text += std::format("\n{}", referenceOf(*type));
   return text;
 }
 

@@ -45,9 +45,7 @@ struct InputPort {
   /// For a further input that is not given: it reads the earliest image upstream, not the nearest.
   bool unprocessed = false;
 
-  bool accepts(Kind kind) const {
-    return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
-  }
+  bool accepts(Kind kind) const { return std::ranges::contains(kinds, kind); }
 };
 
 /// Everything that has one number for each source pixel.

@@ -20,8 +20,8 @@ struct Crop {
               .outputs = {{"image", Kind::Gray, "the part of the rectangle that lies in the image.",
                            true}},
               .crops = true});
-    const auto pixels = [&](int Crop::*member, const char* key, const char* label, const char* help,
-                            Scale scale) {
+    const auto pixels = [&](int Crop::* member, const char* key, const char* label,
+                            const char* help, Scale scale) {
       stage.parameter(member, {.key = key,
                                .label = label,
                                .help = help,

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/stage/declaration.hpp"
+#include "core/text.hpp"
 
 namespace limen::stages {
 
@@ -40,8 +41,8 @@ struct Edges {
 
   std::string conflict(std::string_view id) const {
     if (!low || !high || *low <= *high) return {};
-    return fmt::format("{0}.low ({1}) is above {0}.high ({2}): lower the first or raise the second",
-                       id, *low, *high);
+    return std::format("{0}.low ({1}) is above {0}.high ({2}): lower the first or raise the second",
+                       id, exactNumber(*low), exactNumber(*high));
   }
 
   void runOn(Ridges ridges, StageRun& run) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/objects/measures.hpp"
 #include "core/objects/selection.hpp"
@@ -61,9 +61,9 @@ struct Objects {
 
   std::string conflict(std::string_view id) const {
     if (filter == 0 && (minimum || maximum))
-      return fmt::format("{0} has a limit but nothing to filter by: choose {0}.filter", id);
+      return std::format("{0} has a limit but nothing to filter by: choose {0}.filter", id);
     if (!minimum || !maximum || *minimum <= *maximum) return {};
-    return fmt::format("{0}.minimum is above {0}.maximum: lower the first or raise the second", id);
+    return std::format("{0}.minimum is above {0}.maximum: lower the first or raise the second", id);
   }
 
   void run(StageRun& run) const {
@@ -122,7 +122,7 @@ struct Objects {
     const double share = static_cast<double>(largest.area) / static_cast<double>(size.pixels());
     const Fix swap{.label = "Swap Foreground and Background", .at = "objects", .insert = "invert"};
     result.notices.push_back(
-        {fmt::format("The largest object runs along the border and covers {:.0f}% of the image, so "
+        {std::format("The largest object runs along the border and covers {:.0f}% of the image, so "
                      "it is probably background.",
                      100 * share),
          {sidesTouched(largest, size) == 4 ? swap : kFlattenFirst,

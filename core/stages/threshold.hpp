@@ -1,8 +1,7 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "core/analysis/evidence.hpp"
 #include "core/analysis/levels.hpp"
@@ -72,8 +71,8 @@ struct Threshold {
   std::string conflict(std::string_view id) const {
     if (level.has_value() == (method == Method::Manual)) return {};
     if (level)
-      return fmt::format("{0}.level is a number: make it auto, or make {0}.method manual", id);
-    return fmt::format("{0}.method is manual: give {0}.level a number", id);
+      return std::format("{0}.level is a number: make it auto, or make {0}.method manual", id);
+    return std::format("{0}.method is manual: give {0}.level a number", id);
   }
 
   /// A colour source is turned gray by `rule`.

@@ -1,9 +1,8 @@
 #include "core/view/distribution.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace limen {
 namespace {
@@ -78,7 +77,7 @@ std::string Distribution::csv() const {
   std::string text = "value,count,between_class_variance\n";
   for (std::size_t bin = 0; bin < counts.size(); ++bin) {
     if (whole || counts[bin] != 0)
-      text += fmt::format("{:.9g},{},{:.9g}\n", valueOf(bin), counts[bin], variance[bin]);
+      text += std::format("{:.9g},{},{:.9g}\n", valueOf(bin), counts[bin], variance[bin]);
   }
   return text;
 }

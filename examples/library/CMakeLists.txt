@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(LimenExample LANGUAGES CXX)
 
 find_package(Limen 0.1 REQUIRED)
@@ -19,4 +19,6 @@ if(CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
   add_executable(on_device on_device.cu)
   target_link_libraries(on_device PRIVATE Limen::core)
+  # nvcc may use an older GCC, whose runtime lacks what Limen needs.
+  set_target_properties(on_device PROPERTIES LINKER_LANGUAGE CXX)
 endif()

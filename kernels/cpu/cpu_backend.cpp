@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 #include <tbb/info.h>
 
 #include <cstring>
+#include <format>
 
 #include "kernels/cpu/edges.hpp"
 #include "kernels/cpu/labels.hpp"
@@ -22,7 +22,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
     const int threads = loop().threads();
     const std::string_view target = cpu::simdRows().instructionSet;
     // Highway's AVX3 is what everyone else calls AVX-512.
-    return fmt::format("{}, {} {}", target.starts_with("AVX3") ? "AVX-512" : target, threads,
+    return std::format("{}, {} {}", target.starts_with("AVX3") ? "AVX-512" : target, threads,
                        threads == 1 ? "thread" : "threads");
   }
 

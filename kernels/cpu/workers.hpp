@@ -72,12 +72,10 @@ class Workers {
       });
     };
     if (size.height == 1)
-      return forRanges(size.width, kCallsPerTask, [&](int first, int end) {
-        over({first, 0, end - first, 1});
-      });
-    forRanges(size.height, std::clamp(kCallsPerTask / size.width, 1, 16), [&](int first, int end) {
-      over({0, first, size.width, end - first});
-    });
+      return forRanges(size.width, kCallsPerTask,
+                       [&](int first, int end) { over({first, 0, end - first, 1}); });
+    forRanges(size.height, std::clamp(kCallsPerTask / size.width, 1, 16),
+              [&](int first, int end) { over({0, first, size.width, end - first}); });
   }
 
  private:

@@ -6,7 +6,7 @@
 #include "kernels/loops/windows.hpp"
 
 // Sums of a window, at a cost that does not depend on its size. One kernel finds the column sums
-// with which each strip of rows starts, and the next slides them down the strips.
+// between each pair of strips of rows, and the next slides them up one strip and down the other.
 
 namespace limen::cuda {
 
@@ -25,9 +25,9 @@ struct WindowStrips {
 
   __host__ __device__ int count() const { return ceilDiv(image.height, rows); }
 
-  /// Of the window around the row above the strip. Plane 1 has the squares.
+  /// Of the window around the last row of the pair's upper strip. Plane 1 has the squares.
   __device__ Sum* startOf(int strip, int plane) const {
-    return starts + std::int64_t{strip * kPlanes + plane} * image.paddedWidth();
+    return starts + std::int64_t{strip / 2 * kPlanes + plane} * image.paddedWidth();
   }
 
   template <int N>
@@ -75,8 +75,8 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
 #pragma unroll 4
     for (int y = part; y < radius; y += Strips::kLeads)
       strips.move(sums, strips.template load<kN>(x, y), {});
-  } else if (strip + 1 < strips.count()) {
-#pragma unroll 8
+  } else if (strip < strips.count()) {
+#pragma unroll 9
     for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
       strips.move(sums, strips.template load<kN>(x, y + radius),
                   strips.template load<kN>(x, y - radius - 1));
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
       for (int i = 0; i < kEach; ++i) at(own, first + i) = total + before[i];
     }
     __syncthreads();
-    if (strip >= 0 && strip < strips.count()) {
+    if (strip % 2 == 1 && strip <= strips.count()) {
       reinterpret_cast<SumBlock<Sum, kN>*>(strips.startOf(strip, plane) + x)->fill([&](int i) {
         return at(column + i, part);
       });
@@ -147,7 +147,7 @@ class OctetColumns {
   Words selectors_;
 };
 
-/// A block walks down a strip, with the sums of its columns in registers. Those in its margins
+/// A block walks along a strip, with the sums of its columns in registers. Those in its margins
 /// belong to other blocks.
 template <class T, class Sum, class Rule, class Strips = WindowStrips<T, Sum, Rule::kSquares>>
 __global__ void __launch_bounds__(Strips::kMostThreads, 2)
@@ -162,11 +162,14 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
   const OctetColumns<T> columns(x, out.width);
   const auto load = [&](int y) { return strips.template load<kOctet>(columns.first, y); };
   const int strip = blockIdx.x / blocksPerRow;
-  const int top = strip * strips.rows;
+  const bool goesDown = strip % 2 == 1;
+  const int step = goesDown ? 1 : -1;
+  const int first = (strip | 1) * strips.rows - int{!goesDown};
+  const int end = goesDown ? min(first + strips.rows, out.height) : first - strips.rows;
   awaitEarlierKernels();
 
-  auto entering = load(top + radius);
-  auto leaving = load(top - radius - 1);
+  auto entering = load(first + radius);
+  auto leaving = load(goesDown ? first - radius - 1 : first + radius);
   SumBlock<Sum, kOctet> sums[Strips::kPlanes];
 #pragma unroll
   for (int plane = 0; plane < Strips::kPlanes; ++plane) {
@@ -177,13 +180,13 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
       sums[plane].fill([&](int i) { return start[replicate(x + i, out.width)]; });
     }
   }
-  for (int y = top; y < min(top + strips.rows, out.height); ++y) {
+  for (int y = first; y != end; y += step) {
     strips.move(sums, columns.padded(entering), columns.padded(leaving));
     const auto pixels = load(y);
-    entering = load(y + radius + 1);
-    leaving = load(y - radius);
+    entering = load(y + step * (radius + 1));
+    leaving = load(y - step * radius);
     totals.set(sums);
-    if (!writes) continue;
+    if (!writes || y >= out.height) continue;
     loops::blockAt<typename Rule::Out, kOctet>(out, x / kOctet, y).fill([&](int i) {
       const auto window = totals.window(i, bounds);
       return rule(pixels[i], window[0], window[Strips::kPlanes - 1],
@@ -197,8 +200,8 @@ void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& ima
                  Rule rule, const ImageView& out) {
   using Strips = WindowStrips<T, Sum, Rule::kSquares>;
   Strips strips{image, radius, ceilDiv(image.height, Strips::kParts - Strips::kLeads), nullptr};
-  const auto starts =
-      context.take<Sum>(std::size_t{Strips::kPlanes} * strips.count() * image.paddedWidth());
+  const auto starts = context.take<Sum>(std::size_t{Strips::kPlanes} * ceilDiv(strips.count(), 2) *
+                                        image.paddedWidth());
   strips.starts = starts.get();
   context.stream.launch(
       startStripsKernel<T, Sum, Rule::kSquares>,

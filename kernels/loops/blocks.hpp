@@ -34,7 +34,8 @@ struct alignas(std::min<std::size_t>(sizeof(T) * N, 16)) Block {
 #ifdef __CUDA_ARCH__
 /// Left to itself, nvcc spends three instructions on each byte that it takes out of a word.
 template <int N>
-requires(N % 4 == 0) struct alignas(std::min(N, 16)) Block<std::uint8_t, N> {
+  requires(N % 4 == 0)
+struct alignas(std::min(N, 16)) Block<std::uint8_t, N> {
   std::uint32_t words[N / 4];
 
   LIMEN_HD std::uint8_t operator[](int i) const {

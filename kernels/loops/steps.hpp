@@ -63,10 +63,7 @@ class Steps {
     if (grouped && size_ > StepTables::kGroups) group();
     team = size_ <= StepTables::kGroups ? everyone.nearby() : everyone;
     total_ = team.accumulate(
-        size_,
-        [&](int step) {
-          return Tally{count(step), count(step) * step};
-        },
+        size_, [&](int step) { return Tally{count(step), count(step) * step}; },
         [&](int step, Tally sum) { tables.upTo[step] = sum; });
   }
 

@@ -38,7 +38,12 @@ struct LocalRule {
     using Signed = std::make_signed_t<Sum>;
     const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
     const Terms terms = termsOf(static_cast<float>(static_cast<Signed>(sum)), area);
+#ifdef __CUDA_ARCH__
+    // The product is exact, so fusing it changes nothing.
+    const float excess = __fmaf_rn(sign(), above, -terms.fixed);
+#else
     const float excess = sign() * above - terms.fixed;
+#endif
     // Squares that keep their signs are in the same order as their roots, and cost less.
     const auto squared = [](float root) { return root * std::abs(root); };
     const bool within = Squares ? squared(excess) <= squared(terms.perDeviation) *

@@ -3,7 +3,9 @@
 #include <QApplication>
 #include <QProcess>
 #include <QTest>
+#include <format>
 #include <limen/opencv.hpp>
+#include <print>
 
 #include "core/files/whole_file.hpp"
 #include "core/files/write_image.hpp"
@@ -27,7 +29,7 @@ Recipe lineTo(const StageType& type) {
     Recipe recipe = testing::lineOf(line, {});
     if (recipe.problems().back().empty()) return recipe;
   }
-  throw std::logic_error(fmt::format("nothing feeds {}", type.name));
+  throw std::logic_error(std::format("nothing feeds {}", type.name));
 }
 
 /// One image, in the studio and in a file.
@@ -124,14 +126,14 @@ std::vector<Row> rowsFor(const Picture& photo, Size size) {
   for (const StageType* type : stageTypes()) {
     // Gray starts every line, and a score needs a reference.
     if (type->name != "gray" && type->name != "score")
-      addRecipe(fmt::format("Stage {}", type->name), lineTo(*type));
+      addRecipe(std::format("Stage {}", type->name), lineTo(*type));
   }
   for (const char* name : {"document", "count"})
-    addRecipe(fmt::format("Recipe {}", name), builtinRecipe(name));
+    addRecipe(std::format("Recipe {}", name), builtinRecipe(name));
 
   const auto addExport = [&](const char* work, const char* action, const char* name,
                              const Recipe& recipe = {}, const QStringList& options = {}) {
-    rows.push_back({fmt::format("Export {}", work), corners.exportTo(action, name),
+    rows.push_back({std::format("Export {}", work), corners.exportTo(action, name),
                     options.isEmpty() ? kNaN : corners.commandLine(recipe, options)});
   };
   const Recipe count = builtinRecipe("count");
@@ -150,7 +152,7 @@ std::vector<Row> rowsFor(const Picture& photo, Size size) {
   addExport("program", "export-program", "a.py");
   for (const char* action : {"side-by-side", "wipe", "flicker", "difference", "overlay", "grid",
                              "sweep", "try-all", "fates", "otsu", "hysteresis"})
-    rows.push_back({fmt::format("View {}", action), corners.view(action)});
+    rows.push_back({std::format("View {}", action), corners.view(action)});
   addExport("animation", "export-animation", "a.gif");
   return rows;
 }
@@ -160,15 +162,15 @@ std::vector<Row> rowsFor(const Picture& photo, Size size) {
 void timeCorners(const Picture& photo) {
   const std::vector<Row> small = rowsFor(photo, {333, 251});
   const std::vector<Row> large = rowsFor(photo, {6007, 4001});
-  fmt::print("\n| Work | Studio | Command line | Library |\n|---|--:|--:|--:|\n");
+  std::println("\n| Work | Studio | Command line | Library |\n|---|--:|--:|--:|");
   for (std::size_t i = 0; i < small.size(); ++i) {
-    const auto pair = [&](double Row::*time, int decimals) {
+    const auto pair = [&](double Row::* time, int decimals) {
       return std::isnan(small[i].*time)
                  ? ""
-                 : fmt::format("{:.{}f} / {:.0f}", small[i].*time, decimals, large[i].*time);
+                 : std::format("{:.{}f} / {:.0f}", small[i].*time, decimals, large[i].*time);
     };
-    fmt::print("| {} | {} | {} | {} |\n", small[i].work, pair(&Row::studio, 0),
-               pair(&Row::commandLine, 0), pair(&Row::library, 2));
+    std::println("| {} | {} | {} | {} |", small[i].work, pair(&Row::studio, 0),
+                 pair(&Row::commandLine, 0), pair(&Row::library, 2));
   }
 }
 

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <QProcess>
 #include <cstring>
+#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "tests/bench/opencv_chain.hpp"
@@ -53,7 +53,7 @@ class PythonOpenCv : public Peer {
   double milliseconds(const Task& task, std::span<const Image> copies) override {
     const Image& image = copies.front();
     process_.write(
-        fmt::format(
+        std::format(
             R"({{"chain": {}, "sigma": {}, "window": {}, "aperture": {}, "l2": {}, "low": {}, "high": {}, )"
             R"("call": "{}", "type": "{}", "shape": [{}, {}, {}], "copies": {}}})"
             "\n",

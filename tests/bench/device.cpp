@@ -1,7 +1,8 @@
 #include "tests/bench/device.hpp"
 
-#include <fmt/format.h>
 #include <tbb/info.h>
+#include <format>
+#include <print>
 #include <set>
 
 #include "tests/bench/timing.hpp"
@@ -12,16 +13,16 @@ namespace limen::bench {
 std::vector<Device> Device::all(const std::string& python) {
   std::vector<Device> found;
   if (const auto reason = whyNoCuda()) {
-    fmt::print("No GPU rows: {}.\n", *reason);
+    std::println("No GPU rows: {}.", *reason);
   } else {
     found.push_back({"GPU", 0, Engine(makeCudaBackend())});
     if (auto peer = npp()) found.back().peers.push_back(std::move(peer));
-    fmt::print("GPU: {}{}.\n", found.back().engine.backend().description(),
-               found.back().peers.empty() ? "; this build lacks NPP" : "");
+    std::println("GPU: {}{}.", found.back().engine.backend().description(),
+                 found.back().peers.empty() ? "; this build lacks NPP" : "");
   }
-  fmt::print("CPU: {}.\n", makeCpuBackend()->description());
+  std::println("CPU: {}.", makeCpuBackend()->description());
   for (const int threads : std::set{1, tbb::info::default_concurrency()}) {
-    found.push_back({fmt::format("CPU x{}", threads), threads, Engine(makeCpuBackend(threads))});
+    found.push_back({std::format("CPU x{}", threads), threads, Engine(makeCpuBackend(threads))});
     found.back().peers.push_back(linkedOpenCv(threads));
     if (!python.empty()) found.back().peers.push_back(pythonOpenCv(python, threads));
   }
@@ -58,16 +59,16 @@ double Device::floorMilliseconds(std::size_t bytes) const {
 }
 
 bool Device::isChosen(const QRegularExpression& only, const std::string& work, Size size) const {
-  const std::string title = fmt::format("{} {} {}x{}", name, work, size.width, size.height);
+  const std::string title = std::format("{} {} {}x{}", name, work, size.width, size.height);
   return only.match(QString::fromStdString(title)).hasMatch();
 }
 
 std::string duration(double milliseconds) {
   if (std::isnan(milliseconds)) return "";
-  return milliseconds < 1 ? fmt::format("{:.1f} µs", 1000 * milliseconds)
-                          : fmt::format("{:.2f} ms", milliseconds);
+  return milliseconds < 1 ? std::format("{:.1f} µs", 1000 * milliseconds)
+                          : std::format("{:.2f} ms", milliseconds);
 }
 
-std::string factor(double ratio) { return std::isnan(ratio) ? "" : fmt::format("{:.2f}x", ratio); }
+std::string factor(double ratio) { return std::isnan(ratio) ? "" : std::format("{:.2f}x", ratio); }
 
 }  // namespace limen::bench

@@ -1,12 +1,12 @@
 // Times Limen beside its peers, and prints Markdown tables. The method is in
 // docs/performance.md.
 
-#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <QCommandLineParser>
 #include <QCoreApplication>
 #include <QRegularExpression>
+#include <print>
 
 #include "app/exit_status.hpp"
 #include "tests/bench/stage_table.hpp"
@@ -57,8 +57,8 @@ int printRow(Device& device, const Workload& work, const std::vector<Picture>& a
   for (const Picture& picture : pictures) {
     const Measurement one = measure(device, work, picture);
     if (eachPicture)
-      fmt::print(stderr, "  {}: {} against {}\n", one.picture, duration(one.limen),
-                 duration(one.peer));
+      std::println(stderr, "  {}: {} against {}", one.picture, duration(one.limen),
+                   duration(one.peer));
     limen *= std::pow(one.limen, 1.0 / static_cast<double>(pictures.size()));
     peer *= std::pow(one.peer, 1.0 / static_cast<double>(pictures.size()));
     differing += one.differing;
@@ -74,7 +74,7 @@ int printRow(Device& device, const Workload& work, const std::vector<Picture>& a
       device.baselinePerPixel.try_emplace(work.task.chain, perPixel).first->second;
   const Measurement& least = worst.value();
   const bool compared = !std::isnan(peer);
-  fmt::print(
+  std::print(
       "| {} | {} | {}x{} | {} | {} | {} | {} | {} | {} | {} |\n", device.name, work.name,
       work.size.width, work.size.height, duration(limen),
       compared ? duration(peer) + ", " + least.peerName : "", factor(peer / limen),
@@ -96,7 +96,7 @@ int run(const QCoreApplication& application) {
   std::vector<Device> all = Device::all(options.value("python").toStdString());
   const bool hasAvx2 = (hwy::SupportedTargets() & HWY_AVX2) != 0;
 
-  fmt::print(
+  std::print(
       "\n| On | Work | Size | Limen | Peer | Ratio | Worst photo | Over floor | Cost per pixel | "
       "Pixels differing |\n|---|---|---|--:|--:|--:|---|--:|--:|--:|\n");
   int differing = 0;

@@ -1,6 +1,8 @@
+#include <format>
+#include <print>
+
 #include "tests/bench/stage_table.hpp"
 
-#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "tests/support/images.hpp"
@@ -25,8 +27,8 @@ struct StageWork {
   Recipe recipe() const {
     if (type.empty()) return builtinRecipe("count");
     Recipe line = testing::lineOf({type}, {});
-    for (const std::string& setting : settings) line.set(fmt::format("{}.{}", type, setting));
-    if (window > 0) line.set(fmt::format("{}.size={}", type, window));
+    for (const std::string& setting : settings) line.set(std::format("{}.{}", type, setting));
+    if (window > 0) line.set(std::format("{}.size={}", type, window));
     line.results = {line.nameOf({type, 0})};
     return line;
   }
@@ -53,7 +55,7 @@ std::vector<StageWork> stageWorks() {
   const auto addWindows = [&](const StageWork& work, std::initializer_list<int> windows) {
     for (const int window : windows) {
       works.push_back(work);
-      works.back().name += fmt::format(", window {}", window);
+      works.back().name += std::format(", window {}", window);
       works.back().window = window;
     }
   };
@@ -72,7 +74,7 @@ Image inputOf(const StageWork& work, const Picture& photo) {
   if (work.given == Given::Field) {
     const char* data = std::getenv("LIMEN_TEST_DATA");
     const Image field = data != nullptr
-                            ? testing::readImage(fmt::format("{}/truth/nuclei_dense16.tif", data))
+                            ? testing::readImage(std::format("{}/truth/nuclei_dense16.tif", data))
                             : testing::sample("coins.png");
     tiled(testing::matOf(field), work.size()).convertTo(pixels, CV_16U);
     return testing::imageOf(pixels);
@@ -94,16 +96,16 @@ void printStageRow(Device& device, const StageWork& work, const Picture& photo, 
   const Image result =
       testing::Trial(device.engine, Source(input), recipe, recipe.results)[recipe.results[0]];
   if (const std::string how = agreed ? testing::difference(result, agreed) : ""; !how.empty())
-    throw std::runtime_error(fmt::format("{} differs on {}: {}", work.name, device.name, how));
+    throw std::runtime_error(std::format("{} differs on {}: {}", work.name, device.name, how));
   agreed = result;
 
   const std::vector<Image> copies = device.copiesOf(input);
   const double limen = device.milliseconds(recipe, copies);
   const auto [peer, peerName] =
       device.fastestPeer({.chain = Chain::Stage, .window = work.window, .call = work.call}, copies);
-  fmt::print("| {} | {} | {} | {} | {} | {} |\n", device.name, work.name, duration(limen),
-             std::isnan(peer) ? "" : duration(peer) + ", " + peerName, factor(peer / limen),
-             factor(limen / device.floorMilliseconds(input.bytes() + result.bytes())));
+  std::println("| {} | {} | {} | {} | {} | {} |", device.name, work.name, duration(limen),
+               std::isnan(peer) ? "" : duration(peer) + ", " + peerName, factor(peer / limen),
+               factor(limen / device.floorMilliseconds(input.bytes() + result.bytes())));
   std::fflush(stdout);
 }
 
@@ -111,7 +113,7 @@ void printStageRow(Device& device, const StageWork& work, const Picture& photo, 
 
 void printStageTable(std::span<Device> devices, const QRegularExpression& only,
                      const Picture& photo) {
-  fmt::print("\n| On | Stage | Limen | Peer | Ratio | Over floor |\n|---|---|--:|--:|--:|--:|\n");
+  std::println("\n| On | Stage | Limen | Peer | Ratio | Over floor |\n|---|---|--:|--:|--:|--:|");
   for (const StageWork& work : stageWorks()) {
     Image agreed;
     for (Device& device : devices) {

@@ -1,14 +1,14 @@
 // Times what users wait for in the real window. The method is in docs/performance.md.
 
-#include <fmt/format.h>
-
 #include <QApplication>
 #include <QLineEdit>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 #include <QSlider>
 #include <QTest>
+#include <format>
 #include <fstream>
+#include <print>
 
 #include "app/exit_status.hpp"
 #include "core/files/write_image.hpp"
@@ -71,8 +71,8 @@ std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPo
 
 void printRow(const QString& path, const char* work, const std::vector<double>& times,
               const std::string& against = {}) {
-  fmt::print("| {} | {} | {:.2f} ms | {:.2f} ms | {} |\n", path.toStdString(), work,
-             times[times.size() / 2], times[times.size() * 95 / 100], against);
+  std::println("| {} | {} | {:.2f} ms | {:.2f} ms | {} |", path.toStdString(), work,
+               times[times.size() / 2], times[times.size() * 95 / 100], against);
   std::fflush(stdout);
 }
 
@@ -106,7 +106,7 @@ void timeWindow(bool gpu, const Picture& photo) {
     const double openCv =
         medianMilliseconds([&](std::size_t /*run*/) { peer.run(task, testing::matOf(image)); });
     printRow(path, work, times,
-             gpu ? "" : fmt::format("OpenCV computes the chain in {:.2f} ms", openCv));
+             gpu ? "" : std::format("OpenCV computes the chain in {:.2f} ms", openCv));
     for (int edit = 0; edit < 2; ++edit) studio.invoke("undo");
   };
   studio.invoke("hold");
@@ -140,7 +140,7 @@ void measureMemory(const Picture& photo) {
     studio.press(Qt::Key_Right);
     most = std::max(most, residentMegabytes());
   }
-  fmt::print(
+  std::print(
       "\nOver {} images of 1920x1080, memory grew by at most {:.0f} MiB. The budget is {} MiB.\n",
       studio.session().album().current() + 1, most - before, options.cacheBytes >> 20);
 }
@@ -152,7 +152,7 @@ int runStudioBench(int argc, char** argv) {
   const QStringList parts = QApplication::arguments().mid(1);
   const auto wanted = [&](const char* part) { return parts.isEmpty() || parts.contains(part); };
   if (wanted("drags")) {
-    fmt::print("\n| Path | Work | Median | 95th percentile | Against |\n|---|---|--:|--:|---|\n");
+    std::println("\n| Path | Work | Median | 95th percentile | Against |\n|---|---|--:|--:|---|");
     if (!whyNoCuda()) timeWindow(true, photo);
     timeWindow(false, photo);
   }

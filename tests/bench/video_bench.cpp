@@ -1,8 +1,7 @@
 #include "tests/bench/video_bench.hpp"
 
-#include <fmt/format.h>
-
 #include <QApplication>
+#include <print>
 
 #include "tests/support/images.hpp"
 #include "tests/support/studio.hpp"
@@ -30,8 +29,7 @@ double perSecond(int frames, const QElapsedTimer& clock) {
 
 /// The frames a second that arrive, and that are shown.
 std::pair<double, double> play(ui::Live& live, const std::function<Image()>& next) {
-  live.open(
-      "video", [next] { return std::make_unique<Hurried>(next); }, false);
+  live.open("video", [next] { return std::make_unique<Hurried>(next); }, false);
   while (live.playing() && live.frameNumber() == 0)
     QApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QElapsedTimer clock;
@@ -70,15 +68,15 @@ void timePan(const Picture& photo, double noise) {
                        }).second;
   reader = ui::VideoModule::get().openFile(path);
   const auto [arrived, shown] = play(live, [&] { return reader->next(); });
-  fmt::print("| {} | {:.1f} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n", noise,
-             8e-6 * 30 / kFrames * static_cast<double>(std::filesystem::file_size(path)), decoded,
-             alone, arrived, shown);
+  std::println("| {} | {:.1f} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |", noise,
+               8e-6 * 30 / kFrames * static_cast<double>(std::filesystem::file_size(path)), decoded,
+               alone, arrived, shown);
 }
 
 }  // namespace
 
 void timeVideo(const Picture& photo) {
-  fmt::print(
+  std::print(
       "\n| Noise | Mbit/s | Decoding alone | Limen alone | Together, decoded | Together, shown "
       "|\n|--:|--:|--:|--:|--:|--:|\n");
   for (const double noise : {0, 6, 7}) timePan(photo, noise);

@@ -1,8 +1,7 @@
 #include "tests/bench/workloads.hpp"
 
-#include <fmt/format.h>
-
 #include <cstdlib>
+#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "core/files/list_images.hpp"
@@ -79,11 +78,11 @@ Recipe Workload::recipe() const {
   if (task.chain == Chain::Labels)
     return recipeFromJson(R"({"format": 1, "stages": [{"type": "gray"}, {"type": "objects"}]})");
   return testing::recipeWith(
-      "canny", {fmt::format("blur.sigma={}", task.sigma), fmt::format("blur.size={}", task.window),
-                fmt::format("gradient.aperture={}", task.aperture),
+      "canny", {std::format("blur.sigma={}", task.sigma), std::format("blur.size={}", task.window),
+                std::format("gradient.aperture={}", task.aperture),
                 task.l2 ? "gradient.norm=l2" : "gradient.norm=l1",
-                automatic ? "edges.low=auto" : fmt::format("edges.low={}", task.low),
-                automatic ? "edges.high=auto" : fmt::format("edges.high={}", task.high)});
+                automatic ? "edges.low=auto" : std::format("edges.low={}", task.low),
+                automatic ? "edges.high=auto" : std::format("edges.high={}", task.high)});
 }
 
 cv::Mat Workload::expected(const Image& input, const Task& resolved) const {

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "core/objects/object_table.hpp"
 #include "core/recipe/editing.hpp"
 #include "tests/support/images.hpp"
@@ -25,7 +27,7 @@ class AgreementTest : public QObject {
       const auto& first = firstDigests_.try_emplace(seed, own).first->second;
       for (const auto& [port, digest] : own)
         QVERIFY2(digest == first.at(port),
-                 fmt::format("seed {}: {} of {}", seed, port, toJson(recipe)).c_str());
+                 std::format("seed {}: {} of {}", seed, port, toJson(recipe)).c_str());
     }
   }
 
@@ -71,7 +73,7 @@ class AgreementTest : public QObject {
                               : "";
       for (int y = 0; y < image.height; ++y) bytes.append(image.row<char>(y), image.rowBytes());
       for (const Figure& figure : trial.stage(port.stage).figures)
-        bytes += fmt::format("{}", figure.value);
+        bytes += std::format("{}", figure.value);
       for (const Notice& notice : trial.stage(port.stage).notices) bytes += notice.text;
       digests[recipe.nameOf(port)] = std::hash<std::string>()(bytes);
     }

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "core/engine/planner.hpp"
 #include "core/recipe/editing.hpp"
 #include "tests/support/images.hpp"
@@ -69,7 +71,7 @@ class EngineTest : public QObject {
         for (std::size_t i = 0; i < wanted.size(); ++i) {
           VERIFY_SAME(difference(engine.backend().download(actual.values[i].image),
                                  expected.values[i].image),
-                      fmt::format("{} at seed {}, step {}", recipe.nameOf(wanted[i]), seed, step));
+                      std::format("{} at seed {}, step {}", recipe.nameOf(wanted[i]), seed, step));
         }
       }
     }
@@ -95,9 +97,7 @@ class EngineTest : public QObject {
   }
 
   void sizesPastTheLimitsAreRefused() {
-    VERIFY_CONTAINS(errorOf([] {
-                      Image::onHost({70000, 70000}, PixelType::U8);
-                    }),
+    VERIFY_CONTAINS(errorOf([] { Image::onHost({70000, 70000}, PixelType::U8); }),
                     "outside the limits");
     VERIFY_CONTAINS(errorOf([] { Image::onHost({0, 5}, PixelType::U8); }), "outside the limits");
   }

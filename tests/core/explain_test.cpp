@@ -1,3 +1,4 @@
+#include <format>
 #include <opencv2/imgproc.hpp>
 #include <set>
 
@@ -24,7 +25,7 @@ class ExplainTest : public QObject {
     QCOMPARE(flood.countsAfter(flood.lastWave()),
              (Flood::Counts{512 * 512 - 39393, 39393 - 12421, 5626, 1540, 5255}));
     for (const int high : {50, 77, 150, 301, 2000}) {
-      recipe.set(fmt::format("edges.high={}", high));
+      recipe.set(std::format("edges.high={}", high));
       QCOMPARE(flood.edgesAbove(high),
                Trial(engine, source, recipe).stage("edges").figure("count"));
     }
@@ -51,8 +52,8 @@ class ExplainTest : public QObject {
       const Source source(dice.image({dice.between(1, 60), dice.between(1, 40)}, dice.pixelType(),
                                      dice.among({1, 3})));
       const Recipe recipe =
-          recipeWith("canny", {fmt::format("blur.sigma={}", dice.real(0, 2)),
-                               fmt::format("gradient.aperture={}", dice.among({3, 5, 7})),
+          recipeWith("canny", {std::format("blur.sigma={}", dice.real(0, 2)),
+                               std::format("gradient.aperture={}", dice.among({3, 5, 7})),
                                dice.oneIn(2) ? "gradient.norm=l1" : "gradient.norm=l2"});
       const Image edges = Trial(engine, source, recipe, {"edges"})["edges"];
       for (int i = 0; i < 12; ++i) {
@@ -62,7 +63,7 @@ class ExplainTest : public QObject {
         };
         const Explanation why = explained(recipe);
         VERIFY_SAME(flawOf(why, edges, source.image().type),
-                    fmt::format("seed {}: {}", seed, why.text()));
+                    std::format("seed {}: {}", seed, why.text()));
         met.insert(why.fate.value_or(Fate{}));
         if (!why.tipping) continue;
         Recipe tipped = recipe;

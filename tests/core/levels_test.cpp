@@ -1,5 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
+#include <format>
+
+#include "core/text.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/table.hpp"
@@ -43,8 +46,7 @@ class LevelsTest : public QObject {
     QCOMPARE_LE(offsetFrom("imagej Huang", Method::Huang), 1);
     for (const int classes : {3, 4}) {
       const auto levels = backend->levels().classify(gray, classes).levels;
-      QCOMPARE(QString::fromStdString(
-                   fmt::format("{}", fmt::join(std::span(*levels).first(classes - 1), ";"))),
+      QCOMPARE(QString::fromStdString(joined(std::span(*levels).first(classes - 1), ";")),
                peers[QString("scikit-image multiotsu%1").arg(classes)]);
     }
   }
@@ -55,7 +57,7 @@ class LevelsTest : public QObject {
     cv::Mat deep;
     matOf(coins).convertTo(deep, CV_16U, 257);
     for (const char* method : kMethods) {
-      const std::vector<std::string> settings{fmt::format("method={}", method)};
+      const std::vector<std::string> settings{std::format("method={}", method)};
       VERIFY_SAME(difference(through(engine, imageOf(deep), "threshold", settings),
                              through(engine, coins, "threshold", settings)),
                   method);
@@ -110,10 +112,10 @@ class LevelsTest : public QObject {
       const auto compare = [&](const char* type, const std::string& setting) {
         VERIFY_SAME(difference(through(engine, gray, type, {setting}),
                                through(plain, gray, type, {setting})),
-                    fmt::format("seed {}, {}", seed, setting));
+                    std::format("seed {}, {}", seed, setting));
       };
-      for (const char* method : kMethods) compare("threshold", fmt::format("method={}", method));
-      compare("classes", fmt::format("count={}", dice.between(3, kMaxClasses)));
+      for (const char* method : kMethods) compare("threshold", std::format("method={}", method));
+      compare("classes", std::format("count={}", dice.between(3, kMaxClasses)));
     }
   }
 

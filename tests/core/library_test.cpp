@@ -1,3 +1,4 @@
+#include <format>
 #include <future>
 #include <limen/opencv.hpp>
 #include <opencv2/imgproc.hpp>
@@ -57,7 +58,7 @@ class LibraryTest : public QObject {
       Dice dice(seed);
       const auto& [recipe, copies] = recipesAndCopies[seed % recipesAndCopies.size()];
       const std::string last = recipe.stages.back().id;
-      const std::string context = fmt::format("{} at seed {}", last, seed);
+      const std::string context = std::format("{} at seed {}", last, seed);
       const Image image = dice.image(dice.size(), dice.pixelType(), dice.among({1, 3}));
       const Image expected = Trial(plain, Source(image), recipe, {last})[last];
       // Wider than they need be, as rows from cudaMallocPitch are.

@@ -1,6 +1,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <format>
 #include <opencv2/imgproc.hpp>
 #include "core/objects/object_table.hpp"
 #include "core/objects/outlines.hpp"
@@ -74,7 +75,7 @@ class ObjectsTest : public QObject {
       const double limit = all.inPixels.back().*each.member;
       const Trial kept(
           engine, coins, "otsu-objects",
-          {fmt::format("objects.filter={}", each.key), fmt::format("objects.maximum={}", limit)},
+          {std::format("objects.filter={}", each.key), std::format("objects.maximum={}", limit)},
           {"objects"});
       QCOMPARE(kept.stage("objects").figure("count"),
                std::ranges::count_if(
@@ -90,7 +91,7 @@ class ObjectsTest : public QObject {
                                                   "threshold.level=107", "objects.min_area=50"}));
     const Measures coin =
         ObjectTable::of(trial.value("objects"), engine.backend(), {}).inPixels.at(0);
-    QCOMPARE(fmt::format("{} {} {} {:.4f}", coin.area, coin.left, coin.top, coin.mean),
+    QCOMPARE(std::format("{} {} {} {:.4f}", coin.area, coin.left, coin.top, coin.mean),
              "2459 305 16 160.9394");
   }
 

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "core/files/whole_file.hpp"
 #include "core/recipe/editing.hpp"
 #include "core/recipe/recipe_json.hpp"
@@ -19,7 +21,7 @@ class RecipeTest : public QObject {
       QVERIFY(recipeFromJson(toJson(recipe)) == recipe);
       for (const Stage& stage : recipe.stages) {
         for (const Parameter& parameter : stage.type->parameters)
-          QVERIFY(builtin.json.find(fmt::format("\"{}\":", parameter.key)) != std::string::npos);
+          QVERIFY(builtin.json.find(std::format("\"{}\":", parameter.key)) != std::string::npos);
       }
     }
   }

@@ -1,3 +1,5 @@
+#include <format>
+
 #include "core/files/recipe_file.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
@@ -14,7 +16,7 @@ class StoredRecipesTest : public QObject {
   void eachKeepsItsResult() {
     ENGINE_OF_ROW();
     for (const BuiltinRecipe& builtin : builtinRecipes()) {
-      const std::string stem = fmt::format("tests/data/format-1/{}", builtin.name);
+      const std::string stem = std::format("tests/data/format-1/{}", builtin.name);
       const Recipe recipe = readRecipe(stem + ".limen");
       const Trial trial(engine,
                         Source(sample(builtin.name == "count" ? "coins.png" : "coffee.png")),
@@ -22,7 +24,7 @@ class StoredRecipesTest : public QObject {
       for (const Port& port : recipe.portsNamed(recipe.results)) {
         const std::string name = recipe.nameOf(port);
         VERIFY_SAME(
-            difference(trial[name], gridOf(readImage(fmt::format("{}.{}.png", stem, name)))), stem);
+            difference(trial[name], gridOf(readImage(std::format("{}.{}.png", stem, name)))), stem);
       }
     }
   }

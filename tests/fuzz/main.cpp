@@ -1,6 +1,6 @@
 // The entry points for libFuzzer. Its first argument is a folder, in which the seeds are put.
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/files/whole_file.hpp"
 #include "tests/fuzz/parsers.hpp"
@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   if (*argc < 2 || !std::filesystem::is_directory((*argv)[1])) return 0;
   int number = 0;
   for (const std::string& seed : limen::testing::parserSeeds())
-    limen::writeAtomically(fmt::format("{}/seed-{}", (*argv)[1], ++number), seed);
+    limen::writeAtomically(std::format("{}/seed-{}", (*argv)[1], ++number), seed);
   return 0;
 }
 

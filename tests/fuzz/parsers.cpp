@@ -1,6 +1,7 @@
+#include <format>
+
 #include "tests/fuzz/parsers.hpp"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include "core/errors.hpp"
@@ -36,7 +37,7 @@ void feedTiff(std::string_view bytes) {
   const Descriptor memory(memfd_create("fuzz", MFD_CLOEXEC));
   if (!bytes.starts_with("II") && !bytes.starts_with("MM")) return;
   if (!memory.write(bytes)) throw std::logic_error("no room for the input");
-  ImageFile file(fmt::format("/proc/self/fd/{}", memory.number()));
+  ImageFile file(std::format("/proc/self/fd/{}", memory.number()));
   file.embeddedRecipe();
   // Larger ones are lawful, but slow.
   if (file.info(file.pageCount() - 1).size.pixels() < (1 << 18)) file.read(file.pageCount() - 1);
@@ -57,8 +58,7 @@ void feedParser(std::string_view bytes) try {
     }
     case kLesson:
       // The files that it names are not its own parser's work.
-      if (rest.find("..") == std::string_view::npos &&
-          rest.find_first_of("/\\") == std::string_view::npos)
+      if (!rest.contains("..") && rest.find_first_of("/\\") == std::string_view::npos)
         Lesson::fromJson(rest, "no-such-folder");
       return;
     case kDescription: return feedDescription(rest);

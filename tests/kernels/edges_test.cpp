@@ -1,5 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
+#include <format>
+
+#include "core/text.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/trial.hpp"
@@ -32,9 +35,9 @@ struct EdgeCase {
     blurred = reference::blur(gray, sigma, size, depth);
     gradient = reference::gradient(blurred, sobel, depth);
     ridges = reference::thin(gradient);
-    settings = {"gray.weights=" + weights, fmt::format("blur.sigma={}", sigma),
-                fmt::format("blur.size={}", size),
-                fmt::format("gradient.aperture={}", sobel.aperture),
+    settings = {"gray.weights=" + weights, std::format("blur.sigma={}", sigma),
+                std::format("blur.size={}", size),
+                std::format("gradient.aperture={}", sobel.aperture),
                 sobel.l2 ? "gradient.norm=l2" : "gradient.norm=l1"};
     chooseThresholds(dice, reference::automaticHigh(ridges, sobel, depth));
     edges = reference::hysteresis(ridges, sobel, low, high);
@@ -51,10 +54,10 @@ struct EdgeCase {
     high = automatic;
     const bool typedHigh = !dice.oneIn(3);
     if (typedHigh)
-      settings.push_back(fmt::format("edges.high={}", high = automatic * dice.real(0.5, 2.5)));
+      settings.push_back(std::format("edges.high={}", high = automatic * dice.real(0.5, 2.5)));
     low = high / 2;
     if (dice.oneIn(3)) return;
-    settings.push_back(fmt::format(
+    settings.push_back(std::format(
         "edges.low={}", low = high * dice.among({0.0, 1.0, dice.real(0, typedHigh ? 1 : 1.5)})));
     high = std::max(high, low);
   }
@@ -117,8 +120,8 @@ class EdgesTest : public QObject {
       if (each.source.type != PixelType::U8 ||
           (each.source.channels == 3 && each.weights != "bt601"))
         continue;
-      const std::string context = fmt::format("{}x{} {}", each.source.width, each.source.height,
-                                              fmt::join(each.settings, " "));
+      const std::string context = std::format("{}x{} {}", each.source.width, each.source.height,
+                                              joined(each.settings, " "));
       cv::Mat image = matOf(each.source).clone();
       if (each.source.channels == 3) cv::cvtColor(image, image, cv::COLOR_RGB2GRAY);
       VERIFY_SAME(difference(imageOf(image), each.gray), context);
@@ -208,7 +211,7 @@ class EdgesTest : public QObject {
         const Edges edges = makeCpuBackend(threads)->edges(
             Magnitudes{imageOf(ridges), {3, Norm::L1}, PixelType::U8}, {50, 100});
         VERIFY_SAME(difference(edges.mask, imageOf(ridges > 0)),
-                    fmt::format("{} threads", threads));
+                    std::format("{} threads", threads));
       }
     }
   }
@@ -236,7 +239,7 @@ class EdgesTest : public QObject {
   static std::string edgeDifference(const Trial& trial, const EdgeCase& expected) {
     const StageResult& found = trial.stage("edges");
     if (found.figure("low") != expected.low || found.figure("high") != expected.high) {
-      return fmt::format("thresholds are {} and {}, not {} and {}", found.figure("low"),
+      return std::format("thresholds are {} and {}, not {} and {}", found.figure("low"),
                          found.figure("high"), expected.low, expected.high);
     }
     const auto count = std::count(expected.edges.values.begin(), expected.edges.values.end(), 255);

@@ -1,4 +1,6 @@
+#include <format>
 #include <opencv2/imgproc.hpp>
+
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/trial.hpp"
@@ -207,14 +209,14 @@ class FiltersTest : public QObject {
       double greatest = 0;
       cv::minMaxLoc(flat, &least, &greatest, nullptr, nullptr, background);
       QVERIFY2(greatest - least < 2,
-               fmt::format("seed {}: from {} to {}", seed, least, greatest).c_str());
+               std::format("seed {}: from {} to {}", seed, least, greatest).c_str());
     }
   }
 
  private:
   template <class T>
   static std::string setting(const char* key, T value) {
-    return fmt::format("{}={}", key, value);
+    return std::format("{}={}", key, value);
   }
 
   static Image finiteImage(Dice& dice, PixelType type) {

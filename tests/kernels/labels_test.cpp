@@ -1,5 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
+#include <format>
+
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/trial.hpp"
@@ -18,7 +20,7 @@ class LabelsTest : public QObject {
       Dice dice(seed);
       const Image image = dice.image(dice.size(), PixelType::U8, 1);
       const Image mask = imageOf(matOf(image) > dice.among({-1, 3, 100, 128, 150, 220, 255}));
-      VERIFY_SAME(labelDifference(*backend, mask), fmt::format("seed {}", seed));
+      VERIFY_SAME(labelDifference(*backend, mask), std::format("seed {}", seed));
     }
   }
 

@@ -1,4 +1,6 @@
+#include <format>
 #include <opencv2/imgproc.hpp>
+
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/trial.hpp"
@@ -16,7 +18,7 @@ class ShapesTest : public QObject {
       cv::Mat mask = randomMask(seed);
       mask.at<std::uint8_t>(mask.rows / 3, mask.cols / 2) = 0;
       VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), distancesIn(mask)),
-                  fmt::format("seed {}", seed));
+                  std::format("seed {}", seed));
     }
   }
 
@@ -29,7 +31,7 @@ class ShapesTest : public QObject {
       for (int clear = dice.between(1, 8); clear > 0; --clear)
         mask.at<std::uint8_t>(dice.between(0, mask.rows - 1), dice.between(0, mask.cols - 1)) = 0;
       VERIFY_SAME(difference(through(engine, imageOf(mask), "distance"), distancesIn(mask)),
-                  fmt::format("seed {}", seed));
+                  std::format("seed {}", seed));
     }
   }
 
@@ -39,7 +41,7 @@ class ShapesTest : public QObject {
     for (unsigned seed = 0; seed < 40; ++seed) {
       const cv::Mat mask = randomMask(seed);
       const Image image = imageOf(mask);
-      const std::string context = fmt::format("seed {}", seed);
+      const std::string context = std::format("seed {}", seed);
       VERIFY_SAME(difference(through(engine, image, "fill"), imageOf(mask | enclosed(~mask, 4))),
                   context);
       VERIFY_SAME(difference(through(engine, image, "border"), imageOf(enclosed(mask, 8))),

@@ -1,5 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
+#include <format>
+
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/trial.hpp"
@@ -34,7 +36,7 @@ class ThresholdsTest : public QObject {
       QCOMPARE(trial.stage("threshold").notices.empty(), level.has_value());
       if (!level) continue;
       if (type != PixelType::F32) QCOMPARE(reported, *level);
-      settings.push_back(fmt::format("threshold.level={}", reported));
+      settings.push_back(std::format("threshold.level={}", reported));
       VERIFY_SAME(
           difference(Trial(engine, source, "otsu", settings, {"threshold"})["threshold"], expected),
           "typed " + trial.context());
@@ -50,7 +52,7 @@ class ThresholdsTest : public QObject {
            {-1e300, -0.5, 0.0, 0.1, 99.9999999999, 254.5, 255.0, 65535.0, 1e300}) {
         for (const bool bright : {true, false}) {
           const Trial trial(engine, source, "otsu",
-                            {fmt::format("threshold.level={}", level),
+                            {std::format("threshold.level={}", level),
                              bright ? "threshold.foreground=bright" : "threshold.foreground=dark"},
                             {"threshold"});
           VERIFY_SAME(
@@ -138,8 +140,8 @@ class ThresholdsTest : public QObject {
       const Image source = dice.image(size, dice.pixelType(), 1);
       const int tile = dice.among({32, 33, 64, 7, 100, 4096, size.pixels() < 2000 ? 2 : 16});
       const std::vector<std::string> settings{
-          fmt::format("tiles.size={}", tile),
-          fmt::format("tiles.contrast={}", dice.among({0, 8, 40}))};
+          std::format("tiles.size={}", tile),
+          std::format("tiles.contrast={}", dice.among({0, 8, 40}))};
       const Trial trial(engine, source, "tile-otsu", settings, {"tiles"});
       QCOMPARE(trial["tiles.levels"].size(),
                (Size{ceilDiv(size.width, tile), ceilDiv(size.height, tile)}));
@@ -226,7 +228,7 @@ class ThresholdsTest : public QObject {
         return (value > level) == (value > expected);
       });
       if (source.type == PixelType::F32 ? !partsAlike : level != expected)
-        return fmt::format("tile {} has {}, not {}", i, level, expected);
+        return std::format("tile {} has {}, not {}", i, level, expected);
     }
     return {};
   }

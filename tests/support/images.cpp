@@ -1,9 +1,8 @@
 #include "tests/support/images.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cstring>
+#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "core/files/image_file.hpp"
@@ -59,14 +58,14 @@ Image sample(const std::string& name) { return readImage("resources/samples/" + 
 
 std::string difference(const Image& actual, const reference::Grid& expected) {
   if (actual.width != expected.width || actual.height != expected.height) {
-    return fmt::format("the size is {}x{}, not {}x{}", actual.width, actual.height, expected.width,
+    return std::format("the size is {}x{}, not {}x{}", actual.width, actual.height, expected.width,
                        expected.height);
   }
   for (int y = 0; y < actual.height; ++y) {
     for (int x = 0; x < actual.width; ++x) {
       const double value = actual.at(x, y);
       if (value != expected(x, y) && !(std::isnan(value) && std::isnan(expected(x, y)))) {
-        return fmt::format("pixel ({}, {}) is {}, not {}", x, y, value, expected(x, y));
+        return std::format("pixel ({}, {}) is {}, not {}", x, y, value, expected(x, y));
       }
     }
   }
@@ -80,7 +79,7 @@ std::string difference(const Image& actual, const Image& expected) {
   }
   for (int y = 0; y < actual.height; ++y) {
     if (std::memcmp(actual.row<std::byte>(y), expected.row<std::byte>(y), actual.rowBytes()) != 0) {
-      return fmt::format("row {} differs: {}", y, difference(actual, gridOf(expected)));
+      return std::format("row {} differs: {}", y, difference(actual, gridOf(expected)));
     }
   }
   return {};

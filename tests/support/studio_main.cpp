@@ -1,10 +1,29 @@
 #include <QApplication>
+#include <QMainWindow>
+#include <QTest>
 
 #include "tests/support/studio.hpp"
 #include "tests/support/suite.hpp"
 
+namespace {
+
+/// A control that is shown before it has a parent flashes up as a window. That fails any test.
+class StrayWindowGuard : public QObject {
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    const auto* widget = event->type() == QEvent::Show ? qobject_cast<QWidget*>(watched) : nullptr;
+    if (widget != nullptr && widget->windowType() == Qt::Window &&
+        qobject_cast<const QMainWindow*>(widget) == nullptr)
+      QTest::qFail(widget->metaObject()->className(), __FILE__, __LINE__);
+    return false;
+  }
+};
+
+}  // namespace
+
 int main(int argc, char** argv) {
   const limen::testing::PrivateHome home;
-  const QApplication application(argc, argv);
+  QApplication application(argc, argv);
+  StrayWindowGuard guard;
+  application.installEventFilter(&guard);
   return limen::testing::runSuites(argc, argv);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/ranges.h>
-
+#include <format>
 #include <string>
 #include <vector>
 
@@ -10,6 +9,7 @@
 #include "core/engine/engine.hpp"
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/recipe_json.hpp"
+#include "core/text.hpp"
 
 namespace limen::testing {
 
@@ -23,8 +23,8 @@ inline Recipe recipeWith(std::string_view name, const std::vector<std::string>& 
 inline Recipe lineOf(const std::vector<std::string>& types,
                      const std::vector<std::string>& settings) {
   Recipe recipe = recipeFromJson(
-      fmt::format(R"({{"format": 1, "stages": [{{"type": "gray"}}, {{"type": "{}"}}]}})",
-                  fmt::join(types, R"("}, {"type": ")")));
+      std::format(R"({{"format": 1, "stages": [{{"type": "gray"}}, {{"type": "{}"}}]}})",
+                  joined(types, R"("}, {"type": ")")));
   for (const std::string& setting : settings) recipe.set(setting);
   return recipe;
 }
@@ -43,12 +43,12 @@ class Trial {
         recipe_(std::move(recipe)),
         ports_(recipe_.portsNamed(wanted)),
         result_(engine.run(recipe_, source, ports_, options)),
-        context_(fmt::format("{}x{}x{} {} with", source.image().width, source.image().height,
+        context_(std::format("{}x{}x{} {} with", source.image().width, source.image().height,
                              source.image().channels, nameOf(source.image().type))) {
     for (const Stage& each : recipe_.stages) {
-      context_ += fmt::format(" {}:", each.id);
+      context_ += std::format(" {}:", each.id);
       for (std::size_t i = 0; i < each.settings.size(); ++i)
-        context_ += fmt::format(" {}", each.type->parameters[i].format(each.settings[i]));
+        context_ += std::format(" {}", each.type->parameters[i].format(each.settings[i]));
     }
   }
 
@@ -85,7 +85,7 @@ class Trial {
 /// What one stage makes of an image. Settings are "parameter=value".
 inline Image through(Engine& engine, const Image& image, const std::string& type,
                      std::vector<std::string> settings = {}) {
-  for (std::string& setting : settings) setting = fmt::format("{}.{}", type, setting);
+  for (std::string& setting : settings) setting = std::format("{}.{}", type, setting);
   return Trial(engine, Source(image), lineOf({type}, settings), {type})[type];
 }
 

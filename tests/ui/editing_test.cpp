@@ -1,6 +1,7 @@
 #include <QAbstractItemModelTester>
 #include <QListWidget>
 #include <QMenuBar>
+#include <format>
 
 #include "tests/ui/expectations.hpp"
 
@@ -28,7 +29,7 @@ class EditingTest : public QObject {
     const double sigma = settingOf(studio, "blur", "sigma").value_or(0);
     QVERIFY(sigma > 10);
     VERIFY_SAME(differenceOnScreen(whileMoving,
-                                   computed(kCoins, "blur", {fmt::format("blur.sigma={}", sigma)})),
+                                   computed(kCoins, "blur", {std::format("blur.sigma={}", sigma)})),
                 "the drag");
     studio.invoke("undo");
     VERIFY_SAME(differenceOnScreen(studio.shown(), computed(kCoins, "blur")), "the undo");

@@ -1,13 +1,14 @@
-#include <fmt/ranges.h>
 #include <malloc.h>
 #include <sys/resource.h>
 
 #include <QApplication>
 #include <QDir>
 #include <csignal>
+#include <format>
 
 #include "core/files/whole_file.hpp"
 #include "core/recipe/editing.hpp"
+#include "core/text.hpp"
 #include "tests/ui/expectations.hpp"
 
 namespace limen::testing {
@@ -36,7 +37,7 @@ class HardUseTest : public QObject {
         if (!dice.oneIn(5)) continue;
         studio->settle();
         VERIFY_SAME(stalenessOf(*studio),
-                    fmt::format("seed {}, action {}: {}", seed, i, done.toStdString()));
+                    std::format("seed {}, action {}: {}", seed, i, done.toStdString()));
       }
       // The leg ends in the middle of a run.
       studio->window().parts().opener.open({kCoins});
@@ -45,8 +46,7 @@ class HardUseTest : public QObject {
       if (closes) studio.reset();
       megabytes.push_back(heapMegabytes());
     }
-    qInfo("MiB on the heap after each leg: %s",
-          fmt::format("{:.0f}", fmt::join(megabytes, " ")).c_str());
+    qInfo("MiB on the heap after each leg: %s", joined(megabytes, " ", "{:.0f}").c_str());
     QVERIFY(megabytes.back() < megabytes.front() + 32);
   }
 

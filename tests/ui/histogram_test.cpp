@@ -1,3 +1,5 @@
+#include <format>
+
 #include "core/files/whole_file.hpp"
 #include "tests/ui/expectations.hpp"
 
@@ -97,8 +99,8 @@ class HistogramTest : public QObject {
     QVERIFY(std::abs(low - 30) <= 3 && std::abs(high - 250) <= 3);
     VERIFY_SAME(
         differenceOnScreen(studio_->shown(), computed(kCoins, "edges",
-                                                      {fmt::format("edges.low={}", low),
-                                                       fmt::format("edges.high={}", high)})),
+                                                      {std::format("edges.low={}", low),
+                                                       std::format("edges.high={}", high)})),
         "the edges");
     studio_->drag(view(), at(low), at(350));
     QCOMPARE(settingOf(*studio_, "edges", "low"), high);

@@ -65,8 +65,7 @@ class LiveTest : public QObject {
     int shown = 0;
     connect(&studio.session().album(), &ui::Album::loadedChanged, this, [&] { ++shown; });
     ui::Live& live = studio.window().parts().live;
-    live.open(
-        "camera", [] { return std::make_unique<Camera>(); }, true);
+    live.open("camera", [] { return std::make_unique<Camera>(); }, true);
     QTRY_VERIFY_WITH_TIMEOUT(studio.alert().contains("The camera has stopped"), 60000);
     studio.settle();
     QVERIFY(live.dropped() > 0 && shown + live.dropped() <= kFrames + 1);

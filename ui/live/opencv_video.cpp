@@ -1,9 +1,9 @@
 // The module that VideoModule::get loads.
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <format>
 #include <map>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgproc.hpp>
@@ -89,7 +89,7 @@ class Encoder : public VideoWriter {
 
  private:
   [[noreturn]] void fail(std::string_view cause) const {
-    throw FileError(fmt::format("cannot write '{}': {}", path_.string(), cause));
+    throw FileError(std::format("cannot write '{}': {}", path_.string(), cause));
   }
 
   fs::path path_;
@@ -105,13 +105,13 @@ std::unique_ptr<VideoReader> openFile(const std::string& path) {
   readStart(path, 1);  // Names the cause if it cannot be read at all.
   return std::make_unique<Capture>(
       fs::absolute(path).string(), cv::CAP_FFMPEG,
-      fmt::format("cannot read '{}': it is cut off, or not a video that FFmpeg knows", path));
+      std::format("cannot read '{}': it is cut off, or not a video that FFmpeg knows", path));
 }
 
 std::unique_ptr<VideoReader> openCamera(int number) {
   return std::make_unique<Capture>(
       number, cv::CAP_V4L2,
-      fmt::format("camera {} is missing, in use or not allowed. Plug it in, close other programs "
+      std::format("camera {} is missing, in use or not allowed. Plug it in, close other programs "
                   "that use it, and try again",
                   number));
 }

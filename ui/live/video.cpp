@@ -1,7 +1,8 @@
 #include "ui/live/video.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+
+#include <format>
 
 #include "core/errors.hpp"
 
@@ -14,7 +15,7 @@ const VideoModule& VideoModule::get() {
     const void* module = library != nullptr ? dlsym(library, "kLimenVideo") : nullptr;
     if (module == nullptr)
       throw FileError(
-          fmt::format("video needs OpenCV's videoio, which did not load: {}", dlerror()));
+          std::format("video needs OpenCV's videoio, which did not load: {}", dlerror()));
     return static_cast<const VideoModule*>(module);
   }();
   return *kModule;

@@ -1,6 +1,6 @@
 #include "ui/model/census.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/analysis/levels.hpp"
 #include "ui/model/results.hpp"
@@ -30,7 +30,7 @@ std::optional<CountCurve::Subject> CountCurve::Subject::of(
     subject.recipe.set(port.stage + ".level=0");
     for (const Figure& figure : figuresOf(port.stage)) {
       if (!figure.word.empty())
-        subject.recipe.set(fmt::format("{}.{}={}", port.stage, figure.key, figure.word));
+        subject.recipe.set(std::format("{}.{}={}", port.stage, figure.key, figure.word));
     }
     return subject;
   }

@@ -1,5 +1,7 @@
 #include "ui/model/comparison.hpp"
 
+#include <algorithm>
+
 #include "core/recipe/editing.hpp"
 #include "ui/model/film.hpp"
 #include "ui/model/text.hpp"
@@ -80,7 +82,7 @@ void Comparison::setPaneCount(int count) {
   count = std::clamp(count, 2, kMostPanes);
   std::vector<Port> unseen = document_.recipe().portsNamed({"all"});
   std::erase_if(unseen, [this](const Port& port) {
-    return port.output != 0 || std::find(panes_.begin(), panes_.end(), port) != panes_.end();
+    return port.output != 0 || std::ranges::contains(panes_, port);
   });
   const bool grows = count > static_cast<int>(panes_.size());
   panes_.resize(count, unseen.empty() ? Port{} : unseen.back());
@@ -100,7 +102,7 @@ void Comparison::pin() {
 
 void Comparison::unpin() {
   pinned_.reset();
-  if (std::find(panes_.begin(), panes_.end(), std::nullopt) == panes_.end()) return announce();
+  if (!std::ranges::contains(panes_, std::optional<Port>())) return announce();
   setMode(Mode::Single);
 }
 
@@ -200,8 +202,7 @@ std::vector<Shot> Comparison::shots() const {
     choices = {Port{}};
     for (const Stage& stage : recipe->stages) choices.emplace_back(Port{stage.id});
   }
-  const bool besidePinned =
-      std::find(choices.begin(), choices.end(), std::nullopt) != choices.end();
+  const bool besidePinned = std::ranges::contains(choices, std::optional<Port>());
   std::vector<Shot> all;
   all.reserve(choices.size());
   for (const Choice& choice : choices) {

@@ -42,7 +42,7 @@ DisplayPanel::DisplayPanel(Session& session)
   connect(stretch_, &QToolButton::clicked, this, &DisplayPanel::toggleStretch);
   connect(&session, &Session::showingChanged, this, &DisplayPanel::refresh);
   connect(&session.comparison(), &Comparison::selectionChanged, this, &DisplayPanel::refresh);
-  refresh();
+  setEnabled(false);
 }
 
 void DisplayPanel::toggleStretch() {

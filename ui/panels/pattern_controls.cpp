@@ -5,7 +5,7 @@
 
 namespace limen::ui {
 
-PatternControls::PatternControls(Album& album) : album_(album) {
+PatternControls::PatternControls(Album& album, QWidget& parent) : QWidget(&parent), album_(album) {
   form_->setContentsMargins(0, 0, 0, 0);
   connect(&album, &Album::loadedChanged, this, &PatternControls::refresh);
   refresh();

@@ -13,7 +13,7 @@ class PatternControls : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PatternControls(Album& album);
+  PatternControls(Album& album, QWidget& parent);
 
  private:
   void refresh();

@@ -32,8 +32,8 @@ std::vector<Pass> passesOf(const Recipe& recipe, const Survey& survey) {
   std::vector<Port> wanted = recipe.portsNamed(recipe.results);
   std::erase_if(wanted, [&](const Port& port) { return !problemAt(recipe, port).empty(); });
   std::vector<Pass> passes;
-  for (const Step& step : plan(
-           recipe, wanted, [](int /*stage*/, unsigned /*outputs*/) { return false; }, true)) {
+  for (const Step& step :
+       plan(recipe, wanted, [](int /*stage*/, unsigned /*outputs*/) { return false; }, true)) {
     Pass& pass = passes.emplace_back();
     for (const int index : step.stages) {
       const Stage& stage = recipe.stages[index];

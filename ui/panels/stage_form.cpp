@@ -2,6 +2,7 @@
 
 #include <QLineEdit>
 #include <QPushButton>
+#include <algorithm>
 
 #include "core/errors.hpp"
 #include "core/recipe/editing.hpp"
@@ -49,8 +50,7 @@ void StageForm::refresh() {
 
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     std::vector<Port> ports = possibleInputs(recipe, stage->id, i);
-    if (std::find(ports.begin(), ports.end(), stage->inputs[i]) == ports.end())
-      ports.push_back(stage->inputs[i]);
+    if (!std::ranges::contains(ports, stage->inputs[i])) ports.push_back(stage->inputs[i]);
     showPorts(*inputs_[i], recipe, ports, stage->inputs[i]);
   }
   if (output_ != nullptr) output_->setCurrentIndex(selected.output);
@@ -75,7 +75,7 @@ void StageForm::rebuild(const Stage* stage) {
   form->addRow(warning_ = wrappedLabel({}, "warning"));
   form->addRow(figures_ = wrappedLabel());
   figures_->setObjectName("figures");
-  if (stage == nullptr) form->addRow(new PatternControls(session_.album()));
+  if (stage == nullptr) form->addRow(new PatternControls(session_.album(), *page));
   stage != nullptr ? addControls(*stage, *form) : addPixelSize(*form);
   setWidget(page);
 }
@@ -106,9 +106,8 @@ void StageForm::addControls(const Stage& stage, QFormLayout& form) {
     output_->addItem(qText(output.key));
     output_->setItemData(output_->count() - 1, sentence(output.help), Qt::ToolTipRole);
   }
-  connect(output_, &QComboBox::activated, this, [this, id = stage.id](int output) {
-    session_.comparison().select({id, output});
-  });
+  connect(output_, &QComboBox::activated, this,
+          [this, id = stage.id](int output) { session_.comparison().select({id, output}); });
   form.addRow(tr("Show"), output_);
 }
 

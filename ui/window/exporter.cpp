@@ -1,13 +1,12 @@
 #include "ui/window/exporter.hpp"
 
-#include <fmt/format.h>
-
 #include <QApplication>
 #include <QClipboard>
 #include <QDir>
 #include <QDrag>
 #include <QMimeData>
 #include <QUrl>
+#include <format>
 
 #include "core/batch/earlier_results.hpp"
 #include "core/errors.hpp"
@@ -116,7 +115,7 @@ void Exporter::exportAllStages(Form form) {
     std::vector<std::string> endings;
     for (const Job& job : jobs) {
       outputs.push_back(job.compute(engine, OutputFormat::Png));
-      endings.push_back(fmt::format(".{}{}", job.portName(), extensionOf(outputs.back().format)));
+      endings.push_back(std::format(".{}{}", job.portName(), extensionOf(outputs.back().format)));
     }
     // Nobody was asked about the files that are there, so they all stay.
     const std::string base = unusedBase(pathOf(folder), pathOf(jobs.front().image.stem), endings);
@@ -144,7 +143,7 @@ void Exporter::exportObjects() {
       const std::string place =
           csvPlace((image.path.isEmpty() ? image.name : image.path).toStdString(), image.page + 1,
                    image.info.position);
-      text = fmt::format("{}{}{}", isAscii(place) ? "" : kUtf8Mark, ObjectTable::csvHeader(),
+      text = std::format("{}{}{}", isAscii(place) ? "" : kUtf8Mark, ObjectTable::csvHeader(),
                          table.csvRows(place + ',' + csvText(port.stage)));
     }
     if (text.empty()) throw UsageError(tr("End the name in .csv, .svg or .geojson").toStdString());

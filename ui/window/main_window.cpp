@@ -173,12 +173,10 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   Album& album = session_.album();
   Guide& guide = parts_.guide;
   // A clicker sends the page keys.
-  const int by = QHash<int, int>{
-      {Qt::Key_Left, -1},
-      {Qt::Key_PageUp, -1},
-      {Qt::Key_Right, 1},
-      {Qt::Key_PageDown,
-       1}}.value(event->key());
+  const int by =
+      QHash<int, int>{
+          {Qt::Key_Left, -1}, {Qt::Key_PageUp, -1}, {Qt::Key_Right, 1}, {Qt::Key_PageDown, 1}}
+          .value(event->key());
   if (by != 0)
     return guide.presenting() || guide.inLesson() ? guide.step(by)
                                                   : album.show(album.current() + by);

@@ -118,8 +118,7 @@ class Menus : public Actions {
       if (const QMimeData* data = QApplication::clipboard()->mimeData()) parts_.opener.take(*data);
     });
     menu.addSeparator();
-    add(
-        menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage);
+    add(menu, "add", tr("&Add Stage…"), tr("A"), [this] { parts_.palette.open(); }, hasImage);
     fillStageActions(menu);
   }
 
@@ -235,8 +234,7 @@ class Menus : public Actions {
                              [&] { comparison.holdView(!comparison.viewHeld()); }, hasImage),
                          [&] { return comparison.viewHeld(); }),
             "hold");
-    add(
-        menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage);
+    add(menu, "sweep", tr("&Sweep Parameter"), tr("S"), [this] { parts_.form.sweep(); }, hasImage);
     add(
         menu, "try-all", tr("&Try All Threshold Methods"), tr("T"),
         [&, this] {
@@ -256,10 +254,8 @@ class Menus : public Actions {
         menu, "zoom-out", tr("Zoom &Out"), tr("-"), [&] { viewer.setZoom(viewer.zoom() / 2); },
         hasImage)
         ->setShortcuts({tr("-"), tr("Ctrl+-")});
-    add(
-        menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage);
-    add(
-        menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage);
+    add(menu, "fit", tr("&Fit"), tr("F"), [&] { viewer.fit(); }, hasImage);
+    add(menu, "actual-size", tr("&Actual Size"), tr("0"), [&] { viewer.setZoom(1); }, hasImage);
     menu.addSeparator();
     Pointer& pointer = parts_.pointer;
     for (const auto& [name, text, keys, each] :
