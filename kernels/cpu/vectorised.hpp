@@ -14,12 +14,12 @@ VectorWidth vectorWidth();
 
 #ifdef __x86_64__
 template <class Work>
-[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] void withAvx2(const Work& work) {
+[[gnu::target("avx2,bmi,bmi2,fma"), gnu::flatten]] void withAvx2(const Work& work) {
   work();
 }
 
 template <class Work>
-[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2"), gnu::flatten]] void withAvx512(
+[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,fma"), gnu::flatten]] void withAvx512(
     const Work& work) {
   work();
 }

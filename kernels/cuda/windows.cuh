@@ -31,18 +31,40 @@ struct WindowStrips {
   }
 
   template <int N>
-  __device__ loops::Block<T, N> load(int x, int y) const {
-    return loops::blockAt<T, N>(image, x / N, max(min(y, image.height - 1), 0));
-  }
-
-  template <int N>
   __device__ static void move(SumBlock<Sum, N> (&sums)[kPlanes], loops::Block<T, N> entering,
                               loops::Block<T, N> leaving) {
-    const auto change = [&](int i) { return Sum{entering[i]} - leaving[i]; };
-    sums[0].fill([&](int i) { return sums[0][i] + change(i); });
+    sums[0].fill([&](int i) { return sums[0][i] + entering[i] - leaving[i]; });
     if constexpr (Squares)
-      sums[1].fill([&](int i) { return sums[1][i] + change(i) * (Sum{entering[i]} + leaving[i]); });
+      sums[1].fill(
+          [&](int i) { return squareLess(entering[i], squareLess(leaving[i], sums[1][i])); });
   }
+
+ private:
+  /// One instruction, where the compiler would regroup two of these into three.
+  __device__ static Sum squareLess(T value, Sum less) {
+    Sum result = Sum{value} * value - less;
+    if constexpr (sizeof(Sum) == 4) asm("" : "+r"(result));
+    return result;
+  }
+};
+
+/// N columns from `x` on. Above and below the image, its edge is repeated.
+template <class T, int N>
+class ColumnReader {
+ public:
+  __device__ ColumnReader(const ImageView& image, int x) : columns_(image) {
+    columns_.data += x * sizeof(T);
+    // Otherwise the compiler adds the column again for each row.
+    asm("" : "+l"(columns_.data));
+    __builtin_assume(__isGlobal(columns_.data));
+  }
+
+  __device__ loops::Block<T, N> operator()(int y) const {
+    return loops::blockAt<T, N>(columns_, 0, max(min(y, columns_.height - 1), 0));
+  }
+
+ private:
+  ImageView columns_;
 };
 
 constexpr int kStartLanes = 4;
@@ -64,22 +86,21 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
   const int part = threadIdx.x / kStartLanes;
   const int strip = part - Strips::kLeads;
   const int radius = strips.radius;
+  const ColumnReader<T, kN> load(strips.image, x);
   SumBlock<Sum, kN> sums[Strips::kPlanes]{};
   awaitEarlierKernels();
 
   if (strip < 0) {
     if (part == 0) {
-      strips.move(sums, strips.template load<kN>(x, 0), {});
+      strips.move(sums, load(0), {});
       for (auto& plane : sums) plane.fill([&](int i) { return plane[i] * (radius + 1); });
     }
 #pragma unroll 4
-    for (int y = part; y < radius; y += Strips::kLeads)
-      strips.move(sums, strips.template load<kN>(x, y), {});
+    for (int y = part; y < radius; y += Strips::kLeads) strips.move(sums, load(y), {});
   } else if (strip < strips.count()) {
 #pragma unroll 9
     for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
-      strips.move(sums, strips.template load<kN>(x, y + radius),
-                  strips.template load<kN>(x, y - radius - 1));
+      strips.move(sums, load(y + radius), load(y - radius - 1));
     }
   }
 
@@ -160,7 +181,7 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
   const int x = blockIdx.x % blocksPerRow * owned + column;
   const bool writes = column >= 0 && column < owned && x < out.width;
   const OctetColumns<T> columns(x, out.width);
-  const auto load = [&](int y) { return strips.template load<kOctet>(columns.first, y); };
+  const ColumnReader<T, kOctet> load(strips.image, columns.first);
   const int strip = blockIdx.x / blocksPerRow;
   const bool goesDown = strip % 2 == 1;
   const int step = goesDown ? 1 : -1;

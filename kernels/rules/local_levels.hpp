@@ -38,12 +38,7 @@ struct LocalRule {
     using Signed = std::make_signed_t<Sum>;
     const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
     const Terms terms = termsOf(static_cast<float>(static_cast<Signed>(sum)), area);
-#ifdef __CUDA_ARCH__
-    // The product is exact, so fusing it changes nothing.
-    const float excess = __fmaf_rn(sign(), above, -terms.fixed);
-#else
-    const float excess = sign() * above - terms.fixed;
-#endif
+    const float excess = std::fma(sign(), above, -terms.fixed);
     // Squares that keep their signs are in the same order as their roots, and cost less.
     const auto squared = [](float root) { return root * std::abs(root); };
     const bool within = Squares ? squared(excess) <= squared(terms.perDeviation) *
@@ -62,8 +57,8 @@ struct LocalRule {
     // The window's light is `zero + sign() * sum`. Multiplied out, few steps depend on the sum.
     const float zero = static_cast<float>(bright) * top * count;
     const float perLight = deviationsPerMean / count;
-    return {-meanShare * sign() * sum - (meanShare * zero + offset * count),
-            perLight * sign() * sum + (perLight * zero + deviations)};
+    return {std::fma(-meanShare * sign(), sum, -(meanShare * zero + offset * count)),
+            std::fma(perLight * sign(), sum, perLight * zero + deviations)};
   }
 
   /// The variance, times the area squared. For 32-bit sums doubles are exact, and so are the
@@ -71,12 +66,15 @@ struct LocalRule {
   template <class Sum>
   LIMEN_HD static float spread(Sum sum, Sum squares, int area) {
 #ifdef __CUDA_ARCH__
-    using Wide = std::conditional_t<sizeof(Sum) == 4, std::int64_t, double>;
-#else
-    using Wide = double;
+    if constexpr (sizeof(Sum) == 4) {
+      // Left to itself, nvcc may widen the area first, and multiply in five instructions.
+      std::int64_t scaled;
+      asm("mul.wide.s32 %0, %1, %2;" : "=l"(scaled) : "r"(squares), "r"(area));
+      return std::abs(static_cast<float>(scaled - std::int64_t{sum} * sum));
+    }
 #endif
-    return std::abs(static_cast<float>(static_cast<Wide>(squares) * area -
-                                       static_cast<Wide>(sum) * static_cast<Wide>(sum)));
+    const auto wide = static_cast<double>(sum);
+    return std::abs(static_cast<float>(static_cast<double>(squares) * area - wide * wide));
   }
 };
 
