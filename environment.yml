@@ -1,18 +1,14 @@
-# All that Limen needs, for those who lack root or a CUDA toolkit. See docs/install.md.
+# All that Limen needs but nvcc, for those who lack root. See docs/install.md.
 name: limen
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cxx-compiler
-  - cmake
+  - gxx=16
+  - cmake=4.4
   - ninja
   - ccache
   - pkg-config
-  - cuda-version=13
-  - cuda-nvcc
-  - cuda-cudart-static
-  - cuda-cccl
   - qt6-main=6.12
   - libgl-devel
   # The solver takes OpenCV 5 once a build of it and one of libvips agree on their codecs.

@@ -1,12 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 
 #include "core/errors.hpp"
 
 namespace limen {
 
-enum ExitStatus { kAllDone = 0, kSomeFailed = 1, kWrongUsage = 2, kInterrupted = 130 };
+enum ExitStatus : std::uint8_t {
+  kAllDone = 0,
+  kSomeFailed = 1,
+  kWrongUsage = 2,
+  kInterrupted = 130
+};
 
 /// Runs a program's body, and turns what it throws into a message and an exit status.
 template <class Body>
@@ -14,7 +20,8 @@ int reportingErrors(Body body) {
   try {
     return body();
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "limen: %s\n", describeCurrentException().c_str());
+    // Unlike std::print, this does not throw when the stream is closed or full.
+    std::fputs(("limen: " + describeCurrentException() + '\n').c_str(), stderr);
     return dynamic_cast<const UsageError*>(&error) != nullptr ? kWrongUsage : kSomeFailed;
   }
 }

@@ -23,6 +23,14 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "GPU architectures to build for")
 endif()
 
+# nvcc takes no GCC after 15 for host code. Conda puts one beside it, and Debian names them.
+if(NOT DEFINED ENV{CUDAHOSTCXX})
+  cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH beside_nvcc)
+  find_program(older_gcc NAMES g++-12 g++-13 g++-14 g++-15 g++ NAMES_PER_DIR
+               PATHS ${beside_nvcc} /usr/bin NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  set(CMAKE_CUDA_HOST_COMPILER ${older_gcc} CACHE FILEPATH "What nvcc compiles host code with")
+endif()
+
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 set(LIMEN_HAS_CUDA ON)

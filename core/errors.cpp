@@ -12,7 +12,7 @@ namespace {
 
 std::size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const unsigned char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -31,9 +31,8 @@ void throwUnknown(std::string_view what, std::string_view name,
   constexpr std::size_t kLongestQuoted = 80;
   name = name.substr(0, kLongestQuoted);
   if (known.empty()) throw UsageError(std::format("unknown {} '{}': there are none", what, name));
-  const std::string_view nearest = *std::min_element(
-      known.begin(), known.end(),
-      [&](auto a, auto b) { return editDistance(name, a) < editDistance(name, b); });
+  const std::string_view nearest = *std::ranges::min_element(
+      known, [&](auto a, auto b) { return editDistance(name, a) < editDistance(name, b); });
   const bool close = editDistance(name, nearest) <= nearest.size() / 2;
   throw UsageError(std::format("unknown {} '{}'. {}Choose from: {}", what, name,
                                close ? std::format("Did you mean '{}'? ", nearest) : "",

@@ -43,24 +43,24 @@ std::shared_ptr<BufferPool> BufferPool::forHost() {
 Buffer BufferPool::take(std::size_t bytes) {
   const Block block = obtain(blockSizeFor(bytes));
   return {block.address, [pool = shared_from_this(), block](void* /*address*/) {
-            const std::lock_guard lock(pool->mutex_);
+            const std::scoped_lock lock(pool->mutex_);
             pool->idle_.push_front(block);
             pool->use_.liveBytes -= block.bytes;
           }};
 }
 
 void BufferPool::allowWaste(std::size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   mostWaste_ = bytes;
 }
 
 MemoryUse BufferPool::use() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return use_;
 }
 
 BufferPool::Block BufferPool::obtain(std::size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Block block{nullptr, bytes};
   const auto waste = [bytes](const Block& idle) {
     return idle.bytes < bytes ? SIZE_MAX : idle.bytes - bytes;

@@ -25,7 +25,7 @@
 #endif
 
 /// Loops inside those over lanes must be unrolled on both sides.
-#if defined(__CUDACC__)
+#ifdef __CUDACC__
 #define LIMEN_FLAT LIMEN_UNROLL
 #else
 #define LIMEN_FLAT _Pragma("GCC unroll 256")

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2034  # The lists are for the scripts that source this one.
-# What Limen needs on Debian besides GCC 16 and CMake 4.4, and how to get it.
+# What Limen needs on Debian besides GCC 16 and CMake 4.4, and how to get it. g++-12 is for nvcc.
 
 BUILD_PACKAGES=(
-  ninja-build ccache pkgconf
+  g++-12 ninja-build ccache pkgconf
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
   libvips-dev libtiff-dev libgif-dev libisal-dev libhwy-dev libtbb-dev libcli11-dev nlohmann-json3-dev
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libopencv-videoio-dev

@@ -62,6 +62,8 @@ add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJE
 # These are compiled so that the compiler and the linters see them.
 add_library(limen_unlinked OBJECT fuzz/main.cpp ../examples/library/edges.cpp ../resources/export/program.cpp)
 target_link_libraries(limen_unlinked PRIVATE limen_core Limen::core OpenCV::core)
+# Exported programs are for any compiler that OpenCV takes.
+set_source_files_properties(../resources/export/program.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer")
   add_executable(limen-fuzz fuzz/main.cpp fuzz/parsers.cpp)

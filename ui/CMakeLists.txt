@@ -68,6 +68,9 @@ add_library(limen_ui SHARED
   window/teaching_menus.cpp)
 # Qt's headers take longer to parse than the code that uses them, so files are compiled in groups.
 set_target_properties(limen_ui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+# The linters read those groups, and moc's output is not ours to tidy.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/limen_ui_autogen/mocs_compilation.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(limen_ui PUBLIC limen_core Qt6::Widgets PRIVATE Qt6::OpenGLWidgets Qt6::Svg ${CMAKE_DL_LIBS})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

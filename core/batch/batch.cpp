@@ -137,7 +137,7 @@ int workersFor(const std::vector<InputFile>& files, int threads) {
     try {
       pages += ImageFile(file->path).pageCount() - 1;
     } catch (const FileError&) {
-      // It is reported in its turn.
+      continue;  // It is reported in its turn.
     }
   }
   return std::clamp(pages, 1, threads);

@@ -48,7 +48,7 @@ void runInOrder(std::vector<Worker>& workers, Next next, Deliver deliver) {
       deliver(results.front().get());
       results.pop_front();
     } else if (auto task = next()) {
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       results.push_back(waiting
                             .emplace_back([own = std::move(*task)](Worker& worker) mutable {
                               return worker(std::move(own));

@@ -165,7 +165,7 @@ fs::path References::of(const InputFile& input) {
   const fs::path folder = root_ / fs::path(input.base).parent_path();
   if (folder != listed_) {
     names_ = contentsOf(folder).images;
-    std::sort(names_.begin(), names_.end());
+    std::ranges::sort(names_);
     listed_ = folder;
   }
   const std::string stem = fs::path(input.path).stem().string();

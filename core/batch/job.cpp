@@ -9,8 +9,8 @@ namespace limen {
 
 Shard Shard::parse(std::string_view text) {
   Shard shard{0, 0};
-  const char* end = text.data() + text.size();
-  const char* rest = std::from_chars(text.data(), end, shard.number).ptr;
+  const char* end = std::to_address(text.end());
+  const char* rest = std::from_chars(std::to_address(text.begin()), end, shard.number).ptr;
   if (rest != end && *rest == '/') rest = std::from_chars(rest + 1, end, shard.count).ptr;
   if (rest != end || shard.number < 1 || shard.number > shard.count || shard.count > kMost)
     throw UsageError(std::format(

@@ -57,8 +57,7 @@ std::string summaryRow(const PageOutcome& outcome, const std::vector<std::string
     if (figure != outcome.figures.end())
       fields.back() = figure->word.empty() ? csvNumber(figure->value) : figure->word;
   }
-  std::vector<std::string_view> outputs;
-  for (const PageOutcome::File& file : outcome.outputs) outputs.emplace_back(file.name);
+  const auto outputs = outcome.outputs | std::views::transform(&PageOutcome::File::name);
   return std::format("{},{},{},{}\n", joined(fields, ","), csvText(joined(outputs, " | ")),
                      csvText(joined(outcome.notices, " ")), csvText(outcome.error));
 }

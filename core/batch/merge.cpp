@@ -106,7 +106,7 @@ BatchSummary mergeShards(const std::vector<fs::path>& folders, const fs::path& i
   const FolderLock lock(into, false, [] { return false; });
   Ledger ledger(into, *header, {});
   BatchSummary summary{.remarks = ledger.remarks()};
-  std::sort(places.begin(), places.end());
+  std::ranges::sort(places, std::less());
   for (const PlaceOfPage& place : places) {
     // There may be more shards than a process can have open.
     JournalReader reader(shards.journals[place.shard]);

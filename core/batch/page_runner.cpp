@@ -98,7 +98,7 @@ RunResult PageRunner::computeRepeatedly(Engine& engine, const Source& source) co
     run = engine.run(plan_.recipe, source, plan_.wanted, {.advise = left == 1});
     times.push_back(run.milliseconds);
   }
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   run.milliseconds = (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
   return run;
 }

@@ -27,7 +27,7 @@ void ProcessorChoice::consider(double milliseconds, std::size_t bytes, double pa
   constexpr double kMillisecondsPerStage = 0.1;
   constexpr double kBytesCopiedPerMillisecond = 1e7;
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (job_.backend != BackendChoice::Auto || tried_) return;
     saved_ += (milliseconds / workers_ -
                kMillisecondsPerStage * static_cast<double>(job_.recipe.stages.size())) *
@@ -41,13 +41,13 @@ void ProcessorChoice::consider(double milliseconds, std::size_t bytes, double pa
 }
 
 void ProcessorChoice::leaveGpu(const std::string& reason) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   gpu_ = false;
   whyLeft_ = reason;
 }
 
 std::string ProcessorChoice::description() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (gpu_) return std::format("on the GPU ({})", makeCudaBackend()->description());
   std::string cpu = std::format("on the CPU ({})", makeCpuBackend(threads_)->description());
   if (job_.backend == BackendChoice::Cpu) return cpu;

@@ -53,7 +53,7 @@ class PixelBudget {
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
     ~Claim() {
-      const std::lock_guard lock(budget_.mutex_);
+      const std::scoped_lock lock(budget_.mutex_);
       budget_.used_ -= pixels_;
       budget_.freed_.notify_all();
     }

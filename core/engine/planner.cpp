@@ -33,7 +33,7 @@ void fuseBackward(const Recipe& recipe, std::vector<Demand>& demands, Step& step
     }
     if (!complete) continue;
     for (const int stage : stages) demands[stage].runs = false;
-    std::reverse(stages.begin(), stages.end());
+    std::ranges::reverse(stages);
     step.stages = std::move(stages);
     step.fusion = &fusion;
     return;
@@ -74,7 +74,7 @@ std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const
     Step& step = steps.emplace_back(Step{{index}, nullptr, demands[index].outputs});
     if (fuse) fuseBackward(recipe, demands, step);
   }
-  std::reverse(steps.begin(), steps.end());
+  std::ranges::reverse(steps);
   return steps;
 }
 

@@ -1,5 +1,6 @@
 #include "core/explain/edge_map.hpp"
 
+#include <algorithm>
 #include <array>
 #include <unordered_set>
 
@@ -64,7 +65,7 @@ EdgeMap::Chain EdgeMap::chainFrom(Point pixel) const {
       for (std::size_t back = i; back > 0; back = reached[back].second)
         chain.path.push_back(reached[back].first);
       chain.path.push_back(pixel);
-      std::reverse(chain.path.begin(), chain.path.end());
+      std::ranges::reverse(chain.path);
     }
     forNeighbours(here, [&](Point near) {
       if (fateOf(near) >= Fate::Dropped && seen.insert(keyOf(near)).second)

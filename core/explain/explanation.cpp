@@ -1,5 +1,6 @@
 #include "core/explain/explanation.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include <format>
@@ -58,7 +59,7 @@ Explanation Explanation::of(Engine& engine, const Recipe& recipe, const Source& 
   std::erase_if(line, [&](const Port& each) {
     return !each.isSource() && recipe.stage(each.stage).bypassed;
   });
-  std::reverse(line.begin(), line.end());
+  std::ranges::reverse(line);
   const RunResult run = engine.run(recipe, source, line);
 
   Explanation whole{pixel};
@@ -90,10 +91,11 @@ std::string Explanation::text() const {
   for (const Step& step : steps) {
     all += std::format("\n{}: {}\n", step.stage, step.text);
     if (!step.window || step.window->radius > kWidestPrinted) continue;
-    const std::size_t side = 2 * step.window->radius + 1;
+    const auto& window = *step.window;
+    const std::size_t side = 2 * window.radius + 1;
     for (std::size_t i = 0; i < side * side; ++i)
-      all += std::format(" {:>8}{}", shortNumber(step.window->values[i]),
-                         (i + 1) % side == 0 ? "\n" : "");
+      all +=
+          std::format(" {:>8}{}", shortNumber(window.values[i]), (i + 1) % side == 0 ? "\n" : "");
     if (!step.weights.empty())
       all += std::format(" {}  weights\n", joined(step.weights, " ", "{:8.4f}"));
   }
@@ -112,7 +114,7 @@ std::string Explanation::json() const {
   for (const Step& step : steps) {
     nlohmann::ordered_json own{{"stage", step.stage}, {"type", step.type}, {"text", step.text}};
     for (const auto& [key, value] : step.numbers) own[key] = value;
-    if (step.window) own["window"] = step.window->values;
+    if (step.window) own["window"] = step.window.value().values;
     if (!step.weights.empty()) own["weights"] = step.weights;
     if (!step.rivals.empty()) own["rivals"] = jsonOfPoints(step.rivals);
     json["steps"].push_back(own);

@@ -52,9 +52,9 @@ std::string processFor(const Recipe& recipe, const Port& port, const Dialect& di
   }
   std::string text(dialect.header);
   for (const auto& [index, call] : calls) {
-    std::vector<std::string> arguments;
-    for (const Port& image : call.images) arguments.push_back(variableFor(recipe, image));
-    arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
+    const auto variable = [&](const Port& image) { return variableFor(recipe, image); };
+    auto arguments = call.images | std::views::transform(variable) | std::ranges::to<std::vector>();
+    arguments.append_range(call.arguments);
     if (call.frozen)
       text +=
           std::format(dialect.comment, std::string("Frozen: Limen chose these values for one "

@@ -29,7 +29,7 @@ auto withOwnVipsErrors(Work work) {
     const std::shared_lock together(vipsErrorMutex());
     return work();
   } catch (const vips::VError&) {
-    const std::lock_guard alone(vipsErrorMutex());
+    const std::scoped_lock alone(vipsErrorMutex());
     takeVipsError();
     try {
       return work();

@@ -28,9 +28,8 @@ Recipe readRecipe(const std::filesystem::path& path) {
 
 Recipe findRecipe(const std::string& nameOrPath) {
   const auto builtins = builtinRecipes();
-  const bool builtin =
-      std::any_of(builtins.begin(), builtins.end(),
-                  [&](const BuiltinRecipe& recipe) { return recipe.name == nameOrPath; });
+  const bool builtin = std::ranges::any_of(
+      builtins, [&](const BuiltinRecipe& recipe) { return recipe.name == nameOrPath; });
   std::error_code ignored;
   const bool meantAsFile = nameOrPath.find_first_of("./") != std::string::npos ||
                            std::filesystem::is_regular_file(nameOrPath, ignored);

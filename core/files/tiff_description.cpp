@@ -53,7 +53,8 @@ class TiffDescription::OmeReader {
     const std::unique_ptr<GMarkupParseContext, decltype(&g_markup_parse_context_free)> context(
         g_markup_parse_context_new(&parser, GMarkupParseFlags{}, this, nullptr),
         g_markup_parse_context_free);
-    g_markup_parse_context_parse(context.get(), xml.data(), std::ssize(xml), nullptr);
+    g_markup_parse_context_parse(context.get(), xml.data(), static_cast<gssize>(xml.size()),
+                                 nullptr);
     std::ranges::stable_sort(into_.spans_, {}, &Span::firstPage);
   }
 

@@ -33,7 +33,7 @@ std::vector<std::uint32_t> packedColoursOf(const Image& picture) {
 class GifPalette {
  public:
   explicit GifPalette(std::vector<std::uint32_t> colours) {
-    std::sort(colours.begin(), colours.end());
+    std::ranges::sort(colours);
     for (const std::uint32_t colour : colours) {
       if (uses_.empty() || uses_.back().colour != colour) uses_.push_back({colour});
       ++uses_.back().count;

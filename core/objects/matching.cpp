@@ -10,7 +10,7 @@ namespace limen {
 
 Matching Matching::of(std::vector<Run> result, std::vector<Run> reference) {
   const auto sortedAreas = [](std::vector<Run>& runs) {
-    std::sort(runs.begin(), runs.end(), inRasterOrder);
+    std::ranges::sort(runs, inRasterOrder);
     std::unordered_map<std::int32_t, std::int64_t> areas;
     for (const Run& run : runs) areas[run.label] += run.end - run.first;
     return areas;

@@ -35,10 +35,15 @@ const std::vector<Column>& columns() {
   return kColumns;
 }
 
+/// There can be millions, and std::format takes three times as long.
+void appendCorner(Point corner, char before, char between, std::string& text) {
+  text.append(1, before).append(std::to_string(corner.x));
+  text.append(1, between).append(std::to_string(corner.y));
+}
+
 void appendCoordinates(Point corner, std::string& text) {
-  // Parsing a format for each of millions of corners would double the time.
-  text.append("[").append(std::to_string(corner.x)).append(",");
-  text.append(std::to_string(corner.y)).append("]");
+  appendCorner(corner, '[', ',', text);
+  text += ']';
 }
 
 /// Of a ring, which ends where it starts, or of a list of rings or of polygons.
@@ -108,7 +113,7 @@ std::string ObjectTable::svg(Size image) const {
     for (const Polygon& polygon : outlineOf(runs[i])) {
       for (const Ring& ring : polygon) {
         for (const Point& corner : ring)
-          text += std::format("{}{} {}", &corner == ring.data() ? 'M' : 'L', corner.x, corner.y);
+          appendCorner(corner, &corner == ring.data() ? 'M' : 'L', ' ', text);
         text += 'Z';
       }
     }

@@ -22,9 +22,8 @@ class Tracer {
  private:
   /// The index of the run that holds a pixel, or -1.
   std::ptrdiff_t runAt(int x, int y) const {
-    const auto found = std::partition_point(runs_.begin(), runs_.end(), [&](const Run& run) {
-      return run.y < y || (run.y == y && run.end <= x);
-    });
+    const auto found = std::ranges::partition_point(
+        runs_, [&](const Run& run) { return run.y < y || (run.y == y && run.end <= x); });
     return found != runs_.end() && found->y == y && found->first <= x ? found - runs_.begin() : -1;
   }
 

@@ -15,7 +15,7 @@ double automaticLeastArea(std::span<const ObjectStats> objects) {
   std::vector<double> areas;
   double widths = 0;
   for (const ObjectStats& object : objects) widths += std::sqrt(areas.emplace_back(object.area));
-  std::sort(areas.begin(), areas.end());
+  std::ranges::sort(areas);
   double passed = 0;
   for (const double area : areas) {
     passed += std::sqrt(area);

@@ -9,15 +9,14 @@ namespace limen {
 namespace {
 
 bool reads(const Stage& stage, std::string_view id) {
-  return std::any_of(stage.inputs.begin(), stage.inputs.end(),
-                     [id](const Port& input) { return input.stage == id; });
+  return std::ranges::any_of(stage.inputs, [id](const Port& input) { return input.stage == id; });
 }
 
 void makeLeavesTheResults(Recipe& recipe) {
   recipe.results.clear();
   for (const Stage& stage : recipe.stages) {
-    if (std::none_of(recipe.stages.begin(), recipe.stages.end(),
-                     [&](const Stage& other) { return reads(other, stage.id); })) {
+    if (std::ranges::none_of(recipe.stages,
+                             [&](const Stage& other) { return reads(other, stage.id); })) {
       recipe.results.push_back(stage.id);
     }
   }
@@ -79,9 +78,9 @@ void removeStage(Recipe& recipe, std::string_view id) {
   const Stage removed = recipe.stage(id);
   recipe.stages.erase(recipe.stages.begin() + recipe.indexOf(id));
   for (Stage& stage : recipe.stages) {
-    std::replace_if(
-        stage.inputs.begin(), stage.inputs.end(),
-        [&](const Port& input) { return input.stage == removed.id; }, removed.inputs.front());
+    std::ranges::replace_if(
+        stage.inputs, [&](const Port& input) { return input.stage == removed.id; },
+        removed.inputs.front());
   }
   makeLeavesTheResults(recipe);
 }
@@ -149,9 +148,8 @@ Port endOfLine(const Recipe& recipe, Port port) {
 }
 
 const Stage* firstReaderOf(const Recipe& recipe, const Port& port) {
-  const auto found =
-      std::find_if(recipe.stages.begin(), recipe.stages.end(),
-                   [&](const Stage& stage) { return std::ranges::contains(stage.inputs, port); });
+  const auto found = std::ranges::find_if(
+      recipe.stages, [&](const Stage& stage) { return std::ranges::contains(stage.inputs, port); });
   return found == recipe.stages.end() ? nullptr : &*found;
 }
 

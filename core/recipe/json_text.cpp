@@ -64,7 +64,7 @@ Json fieldOf(const Json& object, const char* key, Json fallback) {
 
 std::vector<std::string> namesIn(const Json& object, const char* key, const Json& fallback) {
   const Json list = fieldOf(object, key, fallback);
-  if (!std::all_of(list.begin(), list.end(), [](const Json& item) { return item.is_string(); }))
+  if (!std::ranges::all_of(list, [](const Json& item) { return item.is_string(); }))
     throw UsageError(std::format("\"{}\" must be a list of names in quotes", key));
   return list;
 }

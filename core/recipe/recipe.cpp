@@ -46,7 +46,7 @@ int Recipe::indexOf(std::string_view id) const {
 
 const Stage* Recipe::find(std::string_view id) const {
   const auto found =
-      std::find_if(stages.begin(), stages.end(), [id](const Stage& each) { return each.id == id; });
+      std::ranges::find_if(stages, [id](const Stage& each) { return each.id == id; });
   return found == stages.end() ? nullptr : &*found;
 }
 
@@ -78,7 +78,7 @@ std::vector<Port> Recipe::portsNamed(const std::vector<std::string>& names) cons
   };
   for (const std::string& each : names) {
     if (each == "all") {
-      std::for_each(stages.begin(), stages.end(), addOutputsOf);
+      std::ranges::for_each(stages, addOutputsOf);
     } else if (const Stage* owner = find(each)) {
       addOutputsOf(*owner);
     } else {
@@ -126,9 +126,8 @@ std::vector<Port> Recipe::upstreamOf(const Port& port) const {
 
 Port Recipe::frameOf(const Port& port) const {
   const std::vector<Port> line = upstreamOf(port);
-  return *std::find_if(line.begin(), line.end(), [this](const Port& each) {
-    return each.isSource() || stage(each.stage).type->crops;
-  });
+  return *std::ranges::find_if(
+      line, [this](const Port& each) { return each.isSource() || stage(each.stage).type->crops; });
 }
 
 Port Recipe::usualInput(const InputPort& input, const Port& first) const {

@@ -21,8 +21,7 @@ Json settingToJson(const Parameter& parameter, Setting setting) {
 void checkId(const std::string& id, const Recipe& earlier) {
   constexpr std::size_t kLongest = 64;
   const bool plain =
-      !id.empty() && id.size() <= kLongest &&
-      std::all_of(id.begin(), id.end(), [](unsigned char letter) {
+      !id.empty() && id.size() <= kLongest && std::ranges::all_of(id, [](unsigned char letter) {
         return letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_');
       });
   if (!plain)
@@ -90,8 +89,8 @@ class RecipeReader {
                                    inputs.size()));
     }
     try {
-      std::transform(inputs.begin(), inputs.end(), stage.inputs.begin(),
-                     [&](const std::string& name) { return earlier.portNamed(name); });
+      std::ranges::transform(inputs, stage.inputs.begin(),
+                             [&](const std::string& name) { return earlier.portNamed(name); });
     } catch (const UsageError& error) {
       throw UsageError(
           std::format("{} must read the source or an earlier stage: {}", stage.id, error.what()));

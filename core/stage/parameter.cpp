@@ -31,7 +31,7 @@ std::string Parameter::format(Setting setting) const {
 
 Setting Parameter::parse(std::string_view text, std::string_view stage) const {
   if (isChoice()) {
-    const auto found = std::find(choices.begin(), choices.end(), text);
+    const auto found = std::ranges::find(choices, text);
     if (found == choices.end()) throwUnknown(std::format("{}.{}", stage, key), text, choices);
     return static_cast<double>(found - choices.begin());
   }

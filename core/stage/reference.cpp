@@ -9,8 +9,7 @@ namespace limen {
 std::string referenceOf(const StageType& type) {
   std::string text = std::format("## {}\n\n{}\n\n", type.name, type.help);
   for (const InputPort& input : type.inputs) {
-    std::vector<std::string_view> kinds;
-    for (const Kind kind : input.kinds) kinds.push_back(nameOf(kind));
+    const auto kinds = input.kinds | std::views::transform([](Kind kind) { return nameOf(kind); });
     text += std::format("- Input `{}`: {}.\n", input.key, joined(kinds, ", "));
   }
   for (const OutputPort& output : type.outputs) {

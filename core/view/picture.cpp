@@ -22,8 +22,8 @@ Range sampledRange(const Value& value, double saturated, Backend& backend) {
                 [&](double sample) { return !std::isfinite(sample) || (fromZero && sample == 0); });
   if (samples.empty()) return {value.kind == Kind::Signed ? -1.0 : 0.0, 1};
   if (fromZero)
-    std::transform(samples.begin(), samples.end(), samples.begin(),
-                   [](double sample) { return std::abs(sample); });
+    std::ranges::transform(samples, samples.begin(),
+                           [](double sample) { return std::abs(sample); });
 
   const auto quantile = [&](double share) {
     const auto rank =

@@ -13,7 +13,7 @@ namespace {
 class Forest {
  public:
   explicit Forest(std::span<std::int32_t> parents) : parents_(parents) {
-    std::iota(parents.begin(), parents.end(), 0);
+    std::ranges::iota(parents, 0);
   }
 
   void unite(std::int32_t a, std::int32_t b) {
@@ -131,7 +131,7 @@ void Components::joinSeams(Context context, Size size) {
   componentOfPiece_.resize(pieces);
   Forest forest(componentOfPiece_);
   const RowRing<Contact> scratch(context.pool, 1, plane_.words() * kBlockPixels);
-  for (int index = 1; index < static_cast<int>(parts_.size()); ++index) {
+  for (int index = 1; index < std::ssize(parts_); ++index) {
     const Part& upper = parts_[index - 1];
     const Part& lower = parts_[index];
     const int lastBand = static_cast<int>(upper.firstRuns.size()) - 2;

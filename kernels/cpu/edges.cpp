@@ -1,5 +1,6 @@
 #include "kernels/cpu/edges.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -52,7 +53,7 @@ double peakOf(Context context, const Ridges& ridges) {
     });
     peaks[strip.index] = bitCast<double>(peak);
   });
-  return *std::max_element(peaks.begin(), peaks.end());
+  return std::ranges::max(peaks);
 }
 
 }  // namespace
@@ -126,7 +127,7 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed,
           simdRows().of<T>().ridgeBins(row, size.width, sobel.squared(), scale, found);
       for (int i = 0; i < count; ++i) ++counts[found[i]];
     });
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     for (int bin = 0; bin < binCount; ++bin) survey.counts[bin] += counts[bin];
   });
   survey.choose(limen::otsuSplit(DenseBins<std::uint64_t, RidgeBins>{survey.counts, 0, binCount}),

@@ -1,5 +1,6 @@
 #include "kernels/cpu/labels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <vector>
@@ -97,7 +98,7 @@ std::vector<std::int32_t> number(std::span<const Measured> measured, ObjectStats
   for (std::size_t i = 0; i < order.size(); ++i)
     order[i] = {measured[i].firstPixel, static_cast<std::int32_t>(i)};
   // Only within a band of two rows can the order of first runs differ from that of first pixels.
-  if (!std::is_sorted(order.begin(), order.end())) std::stable_sort(order.begin(), order.end());
+  if (!std::ranges::is_sorted(order)) std::ranges::stable_sort(order);
   std::vector<std::int32_t> labels(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
     std::construct_at(table + i, measured[order[i].second].stats);

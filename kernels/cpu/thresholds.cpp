@@ -80,7 +80,7 @@ void countRows(Context context, const ImageView& gray, LevelCounts& total, AddRo
     context.workers.forStrips(gray.size(), [&](Strip strip) {
       Counter<T> counter(context.pool, Binning(gray.type, total.range));
       for (int y = strip.first; y < strip.end; ++y) addRow(counter, y);
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       counter.addTo(total);
     });
   });
@@ -104,7 +104,7 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
     context.workers.forStrips(gray.size(), [&](Strip strip) {
       const FiniteRange range =
           rangeOf(gray.part({0, strip.first, gray.width, strip.end - strip.first}));
-      const std::lock_guard lock(mutex);
+      const std::scoped_lock lock(mutex);
       counts.range = counts.range + range;
     });
   }

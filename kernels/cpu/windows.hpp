@@ -35,7 +35,7 @@ class SlidingWindow {
     });
   }
 
-  void apply(const Rule rule, int y, typename Rule::Out* out) {
+  void apply(const Rule rule, int y, Rule::Out* out) {
     const Sum* sums = totalsOf(0);
     const Sum* squares = Rule::kSquares ? totalsOf(1) : nullptr;
     const int side = 2 * radius_ + 1;

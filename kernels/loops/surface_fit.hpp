@@ -127,7 +127,8 @@ class RobustFit {
   template <class Team>
   LIMEN_HD void startLevel(Team& team, float leastNoise) {
     team.forEach(kCells, [&](int cell) {
-      const float* corner = values_ + (cell / kBands * kSide + cell % kBands) * kBandRows;
+      const float* corner =
+          &values_[(cell / kBands * kSide + cell % kBands) * std::ptrdiff_t{kBandRows}];
       float chosen = kNaN;
       for (int i = 0; i < kBandRows * kBandRows && !std::isfinite(chosen); ++i)
         chosen = corner[i / kBandRows * kSide + i % kBandRows];

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <numbers>
 #include <type_traits>
 
 #include "kernels/host_device.hpp"
@@ -82,7 +83,7 @@ LIMEN_HD double logarithm(double value) {
   double series = 0;
   LIMEN_FLAT
   for (int power = 19; power > 0; power -= 2) series = series * (ratio * ratio) + 2.0 / power;
-  return static_cast<double>(exponent) * 0.6931471805599453 + series * ratio;
+  return static_cast<double>(exponent) * std::numbers::ln2 + series * ratio;
 }
 
 /// A pixel's value. For the narrow types, an addition is cheaper on a GPU than a conversion.

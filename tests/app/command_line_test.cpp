@@ -31,7 +31,7 @@ class CommandLineTest : public QObject {
   }
   void cannyEqualsOpenCvOnEitherBackend() {
     Shell shell;
-    QFETCH(QString, backend);
+    QFETCH(const QString, backend);
     if (backend == "cuda" && !cudaOrSkip()) return;
     QCOMPARE(shell.limen({"run", "canny", "--set", "edges.low=50", "--set", "edges.high=100",
                           "coins.png", "-o", ".", "--backend", backend, "--json"}),

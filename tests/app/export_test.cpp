@@ -42,10 +42,10 @@ class ExportTest : public QObject {
     }
   }
   void programsGiveTheSamePixels() {
-    QFETCH(QString, language);
+    QFETCH(const QString, language);
     QFETCH(QString, recipe);
-    QFETCH(QStringList, settings);
-    QFETCH(QStringList, images);
+    QFETCH(const QStringList, settings);
+    QFETCH(const QStringList, images);
     Shell shell;
     if (recipe.startsWith('{'))
       writeAtomically(shell.at("mine.limen").toStdString(),

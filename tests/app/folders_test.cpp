@@ -36,7 +36,7 @@ class FoldersTest : public QObject {
     QTest::newRow("cuda") << "cuda";
   }
   void threadsAndBackEndsChangeNoByte() {
-    QFETCH(QString, backend);
+    QFETCH(const QString, backend);
     if (backend == "cuda" && !cudaOrSkip()) return;
     Shell shell;
     fill(shell);
@@ -54,8 +54,8 @@ class FoldersTest : public QObject {
     QTest::newRow("full disk") << 0 << 1;
   }
   void resumingEndsWithTheBytesOfAnUnbrokenRun() {
-    QFETCH(int, signal);
-    QFETCH(int, status);
+    QFETCH(const int, signal);
+    QFETCH(const int, status);
     Shell shell;
     fill(shell);
     QCOMPARE(shell.limen(counting("whole")), 0);

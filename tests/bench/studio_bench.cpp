@@ -60,7 +60,7 @@ std::vector<double> frameTimes(Studio& studio, QWidget& widget, QPoint from, QPo
         while (!shown) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         // The window's own update, and then the platform's compositor.
         for (int round = 0; round < 2; ++round) QApplication::processEvents();
-        if (QOpenGLContext* context = QOpenGLContext::currentContext())
+        if (const QOpenGLContext* context = QOpenGLContext::currentContext())
           context->functions()->glFinish();
       },
       kFrames);

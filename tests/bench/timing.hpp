@@ -21,7 +21,7 @@ std::vector<double> timesOf(Run run, std::size_t leastRuns = 9) {
     run(times.size() + kWarmUps);
     times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
   }
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   return times;
 }
 

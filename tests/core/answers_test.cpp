@@ -42,8 +42,8 @@ class AnswersTest : public QObject {
     }
   }
   void countFindsTheCoinsHoweverTheyCome() {
-    QFETCH(cv::Mat, pixels);
-    QFETCH(double, scale);
+    QFETCH(const cv::Mat, pixels);
+    QFETCH(const double, scale);
     const Trial trial = advised(pixels, builtinRecipe("count"));
     QCOMPARE(trial.stage("objects").figure("count"), 24);
     QCOMPARE(trial.notices(), "");

@@ -90,7 +90,7 @@ class EngineTest : public QObject {
     const auto pixels = static_cast<std::size_t>(source.image().pixels());
     QVERIFY(warm.heldBytes - before.heldBytes - pixels <= 2 * pixels);
     // With several threads, how many need scratch at the same moment depends on their timing.
-    QFETCH(int, threads);
+    QFETCH(const int, threads);
     if (threads > 1) return;
     for (int i = 0; i < 3; ++i) engine.run(recipe, resident, wanted);
     QCOMPARE(engine.backend().memoryUse().allocations, warm.allocations);

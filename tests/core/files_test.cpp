@@ -25,7 +25,7 @@ class FilesTest : public QObject {
           << line.split(',');
   }
   void formsReadAsAViewerShowsThem() {
-    enum Column {
+    enum Column : std::uint8_t {
       kFile,
       kForm,
       kPage,
@@ -39,7 +39,7 @@ class FilesTest : public QObject {
       kUnit,
       kOutcome
     };
-    QFETCH(QStringList, row);
+    QFETCH(const QStringList, row);
     const std::filesystem::path folder = "tests/data/forms";
     const auto read = [&] {
       return ImageFile(folder / row[kFile].toStdString()).read(row[kPage].toInt());

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include <format>
@@ -21,7 +22,7 @@ class LevelsTest : public QObject {
       QTest::newRow(name) << name;
   }
   void methodsAgreeWithThePeers() {
-    QFETCH(QString, image);
+    QFETCH(const QString, image);
     std::filesystem::path path = "resources/samples/" + image.toStdString();
     if (!exists(path) && thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
     if (!exists(path)) path = thirdPartyData() / "samples" / image.toStdString();
@@ -87,7 +88,7 @@ class LevelsTest : public QObject {
       const int classes = dice.between(3, kMaxClasses);
       cv::Mat_<std::uint16_t> pixels(1, dice.between(12, 40));
       for (std::uint16_t& pixel : pixels) pixel = dice.between(0, UINT16_MAX);
-      std::sort(pixels.begin(), pixels.end());
+      std::ranges::sort(pixels);
       const auto levels =
           backend->levels().classify(backend->upload(imageOf(pixels)), classes).levels;
       backend->finish();

@@ -37,7 +37,7 @@ class LibraryTest : public QObject {
     QTest::newRow("cuda") << true;
   }
   void theCallersMemoryIsUsedWhereItLies() {
-    QFETCH(bool, gpu);
+    QFETCH(const bool, gpu);
     const auto owner = gpu ? cudaOrSkip() : makeCpuBackend();
     if (!owner) return;
     Engine plain(makeCpuBackend());
@@ -115,7 +115,7 @@ class LibraryTest : public QObject {
 
   void twoPipelinesOnTwoThreadsDoNotInterfere_data() { theCallersMemoryIsUsedWhereItLies_data(); }
   void twoPipelinesOnTwoThreadsDoNotInterfere() {
-    QFETCH(bool, gpu);
+    QFETCH(const bool, gpu);
     if (gpu && !cudaOrSkip()) return;
     const auto mistakes = [gpu](const char* recipe, const cv::Mat& image) {
       Pipeline alone(recipe, {.threads = 1});

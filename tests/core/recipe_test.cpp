@@ -21,9 +21,16 @@ class RecipeTest : public QObject {
       QVERIFY(recipeFromJson(toJson(recipe)) == recipe);
       for (const Stage& stage : recipe.stages) {
         for (const Parameter& parameter : stage.type->parameters)
-          QVERIFY(builtin.json.find(std::format("\"{}\":", parameter.key)) != std::string::npos);
+          QVERIFY(builtin.json.contains(std::format("\"{}\":", parameter.key)));
       }
     }
+  }
+
+  void numbersAreWrittenAsPeopleTypeThem() {
+    const Stage edges = builtinRecipe("canny").stage("edges");
+    const Parameter& high = edges.type->parameters[edges.parameterIndex("high")];
+    for (const std::string text : {"0", "0.0001", "2.5", "100000", "16000000", "1e-07", "1e+300"})
+      QCOMPARE(high.format(high.parse(text, "edges")), text);
   }
 
   void labelsBypassesAndOddNumbersRoundTrip() {
@@ -77,8 +84,8 @@ class RecipeTest : public QObject {
                             << "give threshold.level a number";
   }
   void badSettingsNameTheThingAndTheFix() {
-    QFETCH(QString, setting);
-    QFETCH(QString, message);
+    QFETCH(const QString, setting);
+    QFETCH(const QString, message);
     VERIFY_CONTAINS(errorOf([&] {
                       recipeWith(kDefaultRecipe, {"edges.high=100", setting.toStdString()}).check();
                     }),
@@ -117,10 +124,11 @@ class RecipeTest : public QObject {
         << "threshold.level is a number";
   }
   void badRecipesNameTheCause() {
-    QFETCH(QString, json);
-    QFETCH(QString, message);
-    VERIFY_CONTAINS(errorOf([&] { recipeFromJson(json.replace('\'', '"').toStdString()).check(); }),
-                    message);
+    QFETCH(const QString, json);
+    QFETCH(const QString, message);
+    VERIFY_CONTAINS(
+        errorOf([&] { recipeFromJson(QString(json).replace('\'', '"').toStdString()).check(); }),
+        message);
   }
 
   void stagesJoinTheLineOrBranch() {

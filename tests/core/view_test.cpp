@@ -80,9 +80,7 @@ class ViewTest : public QObject {
     const Image coins = sample("coins.png");
     const Distribution distribution = Distribution::of({Kind::Gray, coins}, *backend);
     QCOMPARE(distribution.otsuLevel, 107);
-    QCOMPARE(std::max_element(distribution.variance.begin(), distribution.variance.end()) -
-                 distribution.variance.begin(),
-             107);
+    QCOMPARE(std::ranges::max_element(distribution.variance) - distribution.variance.begin(), 107);
     const auto [dark, bright] = distribution.classesAt(107);
     QCOMPARE(dark.mean, cv::mean(matOf(coins), matOf(coins) <= 107)[0]);
     QCOMPARE(bright.share, cv::mean(matOf(coins) > 107)[0] / 255);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 
 #include "tests/fuzz/parsers.hpp"
@@ -65,7 +66,9 @@ void feedParser(std::string_view bytes) try {
     default: return feedTiff(rest);
   }
 } catch (const UsageError&) {
+  return;  // A clear refusal is a pass.
 } catch (const FileError&) {
+  return;
 }
 
 std::vector<std::string> parserSeeds() {
@@ -90,7 +93,7 @@ std::vector<std::string> parserSeeds() {
         seeds.push_back(seed(parser, readStart(entry.path(), 1 << 20)));
     }
   }
-  std::sort(seeds.begin(), seeds.end());
+  std::ranges::sort(seeds);
   return seeds;
 }
 

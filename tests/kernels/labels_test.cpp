@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include <format>
@@ -76,8 +77,7 @@ class LabelsTest : public QObject {
                std::cmp_equal(a.sumY, b.sumY) && a.left == b.left && a.top == b.top &&
                a.right == b.right && a.bottom == b.bottom;
       };
-      if (!std::equal(table.begin(), table.end(), expected.begin(), expected.end(), same))
-        return "the table differs";
+      if (!std::ranges::equal(table, expected, same)) return "the table differs";
     }
     return {};
   }

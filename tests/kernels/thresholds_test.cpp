@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include <format>
@@ -224,9 +225,8 @@ class ThresholdsTest : public QObject {
       const double expected =
           reference::otsu(values, depthOf(source.type)).value_or(values.front());
       const double level = levels.at(i % levels.width, i / levels.width);
-      const bool partsAlike = std::all_of(values.begin(), values.end(), [&](double value) {
-        return (value > level) == (value > expected);
-      });
+      const bool partsAlike = std::ranges::all_of(
+          values, [&](double value) { return (value > level) == (value > expected); });
       if (source.type == PixelType::F32 ? !partsAlike : level != expected)
         return std::format("tile {} has {}, not {}", i, level, expected);
     }

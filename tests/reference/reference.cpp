@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <ranges>
+#include <utility>
 
 namespace reference {
 namespace {
@@ -39,7 +41,7 @@ Grid sobelPass(const Grid& image, const std::vector<double>& taps, int dx, int d
                    std::clamp(y + i * dy, 0, image.height - 1));
     };
     double sum = taps[0] == 0 ? 0 : rounded(taps[0] * at(0), depth);
-    for (int i = 1; i < static_cast<int>(taps.size()); ++i) {
+    for (int i = 1; i < std::ssize(taps); ++i) {
       sum = rounded(sum + rounded(taps[i] * rounded(at(i) + mirrorSign * at(-i), depth), depth),
                     depth);
     }
@@ -203,7 +205,7 @@ Grid thin(const Gradient& gradient) {
 
 double automaticHigh(const Grid& ridges, Sobel sobel, Depth depth) {
   const auto strength = [&](double stored) { return sobel.l2 ? std::sqrt(stored) : stored; };
-  const double peak = strength(*std::max_element(ridges.values.begin(), ridges.values.end()));
+  const double peak = strength(std::ranges::max(ridges.values));
   const double scale = depth == 32 && peak > 0 ? std::ldexp(1, 22 - std::ilogb(peak)) : 1;
   std::map<std::int64_t, std::int64_t> counts;
   for (const double stored : ridges.values) {
@@ -237,9 +239,9 @@ Grid hysteresis(const Grid& ridges, Sobel sobel, double low, double high) {
 
 std::optional<double> otsu(const std::vector<double>& values, Depth depth) {
   std::vector<double> finite;
-  std::copy_if(values.begin(), values.end(), std::back_inserter(finite),
-               [](double value) { return std::isfinite(value); });
-  std::sort(finite.begin(), finite.end());
+  std::ranges::copy_if(values, std::back_inserter(finite),
+                       [](double value) { return std::isfinite(value); });
+  std::ranges::sort(finite);
   if (finite.empty() || finite.front() == finite.back()) return std::nullopt;
   const auto binOf = [&](double value) {
     if (depth != 32) return static_cast<std::int64_t>(value);
@@ -251,8 +253,9 @@ std::optional<double> otsu(const std::vector<double>& values, Depth depth) {
   std::map<std::int64_t, std::int64_t> counts;
   for (const double value : finite) ++counts[binOf(value)];
   const std::int64_t bin = otsuOfCounts(counts).value_or(-1);
-  return *std::find_if(finite.rbegin(), finite.rend(),
-                       [&](double value) { return binOf(value) <= bin; });
+  return *std::ranges::find_last_if(finite, [&](double value) {
+            return binOf(value) <= bin;
+          }).begin();
 }
 
 Grid mask(const Grid& image, std::optional<double> level, bool bright) {

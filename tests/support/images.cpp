@@ -1,5 +1,6 @@
 #include "tests/support/images.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <format>
@@ -23,8 +24,8 @@ cv::Mat matOf(const Image& image) {
 }
 
 Image imageOf(const cv::Mat& mat) {
-  const auto type = static_cast<PixelType>(
-      std::find(kCvDepths.begin(), kCvDepths.end(), mat.depth()) - kCvDepths.begin());
+  const auto type =
+      static_cast<PixelType>(std::ranges::find(kCvDepths, mat.depth()) - kCvDepths.begin());
   Image image = Image::onHost({mat.cols, mat.rows}, type, mat.channels());
   if (image.width != image.paddedWidth()) {
     const cv::Mat rows(image.height, static_cast<int>(image.stride), CV_8U, image.data);

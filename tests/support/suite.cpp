@@ -15,7 +15,7 @@ int runSuites(int argc, char** argv) {
   if (argc > 1 && suites().contains(argv[1]))
     return QTest::qExec(suites()[argv[1]]().get(), argc - 1, argv + 1);
   if (argc > 1 && argv[1][0] != '-') {
-    std::fprintf(stderr, "There is no suite '%s'.\n", argv[1]);
+    qCritical("There is no suite '%s'.", argv[1]);
     return 1;
   }
   int failures = 0;
@@ -45,8 +45,8 @@ void addBackendRows() {
 }
 
 std::unique_ptr<Backend> backendOfRow() {
-  QFETCH(qint64, target);
-  QFETCH(int, threads);
+  QFETCH(const qint64, target);
+  QFETCH(const int, threads);
   hwy::SetSupportedTargetsForTest(target);
   return threads > 0 ? makeCpuBackend(threads) : cudaOrSkip();
 }

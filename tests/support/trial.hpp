@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <format>
 #include <string>
 #include <vector>
@@ -63,8 +64,7 @@ class Trial {
   }
 
   const Value& value(std::string_view port) const {
-    return result_.values.at(std::find(ports_.begin(), ports_.end(), recipe_.portNamed(port)) -
-                             ports_.begin());
+    return result_.values.at(std::ranges::find(ports_, recipe_.portNamed(port)) - ports_.begin());
   }
   Image operator[](std::string_view port) const {
     return engine_.backend().download(value(port).image);

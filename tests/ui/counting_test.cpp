@@ -116,9 +116,8 @@ class CountingTest : public QObject {
     const QList<TableRow> rows = readTable(studio.file("o.csv"));
     QCOMPARE(rows.size(), 24);
     QCOMPARE(rows[0]["area_um2"].toDouble(), rows[0]["area_px"].toDouble() / 4);
-    QVERIFY(readStart(studio.file("o.svg").toStdString(), 200).find("<svg") != std::string::npos);
-    QVERIFY(readStart(studio.file("o.geojson").toStdString(), 1 << 20).find("Polygon") !=
-            std::string::npos);
+    QVERIFY(readStart(studio.file("o.svg").toStdString(), 200).contains("<svg"));
+    QVERIFY(readStart(studio.file("o.geojson").toStdString(), 1 << 20).contains("Polygon"));
     studio.invoke("export", studio.file("labels.png"));
     studio.invoke("open-reference", studio.file("labels.png"));
     QCOMPARE(figureIn(studio.session().figuresOf("score"), "object_f1"), 1);
@@ -158,7 +157,7 @@ class CountingTest : public QObject {
   }
 
   static void sortByArea(Studio& studio, const QTableView& table) {
-    QHeaderView& header = *table.horizontalHeader();
+    const QHeaderView& header = *table.horizontalHeader();
     studio.click(*header.viewport(), QPointF(header.sectionViewportPosition(1) + 20, 8));
   }
 };

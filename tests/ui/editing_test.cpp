@@ -92,7 +92,7 @@ class EditingTest : public QObject {
 
   void everyStructuralEditShowsAndUndoes() {
     Studio studio({kSmall});
-    ui::StageList& list = studio.window().parts().stages;
+    const ui::StageList& list = studio.window().parts().stages;
     const Recipe original = studio.recipe();
     studio.select("blur");
     studio.invoke("bypass");

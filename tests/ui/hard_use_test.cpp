@@ -24,14 +24,16 @@ class HardUseTest : public QObject {
   }
   /// LIMEN_WALK sets the number of actions.
   void aRandomWalkLeavesNoStaleFrameAndNoGrowth() {
-    QFETCH(bool, closes);
+    QFETCH(const bool, closes);
     const int actions = std::max(qEnvironmentVariableIntValue("LIMEN_WALK"), 240);
     constexpr int kActionsPerLeg = 120;
     std::vector<double> megabytes;
     std::unique_ptr<Studio> studio;
     for (int seed = 0; seed * kActionsPerLeg < actions; ++seed) {
       Dice dice(seed);
-      if (!studio) studio.reset(new Studio({kSmall}, {.cacheBytes = 8 << 20}));
+      if (!studio)
+        studio = std::make_unique<Studio>(QStringList{kSmall},
+                                          ui::SessionOptions{.cacheBytes = 8 << 20});
       for (int i = 0; i < kActionsPerLeg; ++i) {
         const QString done = actAtRandom(*studio, dice);
         if (!dice.oneIn(5)) continue;
@@ -56,7 +58,7 @@ class HardUseTest : public QObject {
     QTest::newRow("out of memory") << true;
   }
   void aGpuFailureMovesToTheCpuAndLosesNothing() {
-    QFETCH(bool, outOfMemory);
+    QFETCH(const bool, outOfMemory);
     if (!cudaOrSkip()) return;
     static std::array<StageType, 2> types{stageTypeNamed("invert"), stageTypeNamed("invert")};
     types[0].run = [](std::span<const Setting> /*settings*/, StageRun& run) {
@@ -155,6 +157,8 @@ class HardUseTest : public QObject {
                                     : anyOf(studio.window().actions(), dice);
     if (kLeftOut.match(action->objectName()).hasMatch() || !action->isEnabled()) return "nothing";
     if (action->objectName() == "export") {
+      // Qt's eglfs platform keeps an OpenGL context for every dialog that has closed.
+      if (QGuiApplication::platformName() == "eglfs") return "nothing";
       QFile::remove(studio.file("result.tif"));
       studio.invoke("export", studio.file("result.tif"));
     } else {

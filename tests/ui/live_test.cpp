@@ -19,7 +19,7 @@ class LiveTest : public QObject {
         ui::VideoModule::get().create(studio.file("clip 100%d.mkv").toStdString(), 10);
     for (int number = 1; number <= kFrames; ++number) writer->add(frameOf(number));
     writer->finish();
-    ui::Live& live = studio.window().parts().live;
+    const ui::Live& live = studio.window().parts().live;
     studio.drop({studio.file("clip 100%d.mkv")});
     QTRY_COMPARE_WITH_TIMEOUT(live.frameNumber(), kFrames, 60000);
     QTRY_VERIFY(!live.playing());

@@ -13,36 +13,36 @@ Feed::Feed(Opener open, bool camera, Listener listener)
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Feed::setPlaying(bool playing) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   playing_ = playing;
   changed_.notify_one();
 }
 
 void Feed::step() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   stepping_ = true;
   changed_.notify_one();
 }
 
 void Feed::record(Recording recording) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   asked_ = std::move(recording);
   recording_ = true;
   changed_.notify_one();
 }
 
 void Feed::stopRecording() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   recording_ = false;
 }
 
 Feed::Frame Feed::take() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::exchange(newest_, {});
 }
 
 int Feed::dropped() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return dropped_;
 }
 

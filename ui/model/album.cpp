@@ -1,6 +1,7 @@
 #include "ui/model/album.hpp"
 
 #include <QFileInfo>
+#include <algorithm>
 
 #include "core/errors.hpp"
 #include "core/files/list_images.hpp"
@@ -257,8 +258,8 @@ QVariant Album::data(const QModelIndex& index, int role) const {
 }
 
 int Album::rowWithId(int id) const {
-  const auto found = std::find_if(entries_.begin(), entries_.end(),
-                                  [id](const Entry& entry) { return entry.id == id; });
+  const auto found =
+      std::ranges::find_if(entries_, [id](const Entry& entry) { return entry.id == id; });
   return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
 }
 

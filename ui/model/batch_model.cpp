@@ -38,7 +38,7 @@ void BatchModel::start(const BatchJob& job) {
   running_ = true;
   ++runs_;
   thread_ = std::jthread([this, job](const std::stop_token& stop) {
-    const auto onWindow = [this](auto work) { QMetaObject::invokeMethod(this, work); };
+    const auto onWindow = [this](const auto& work) { QMetaObject::invokeMethod(this, work); };
     QString message;
     try {
       const auto report = [&](PageOutcome page, Progress progress) {

@@ -16,7 +16,7 @@ class BatchModel : public QAbstractListModel {
   Q_OBJECT
 
  public:
-  enum Role { kSummary = Qt::UserRole, kNeedsLook };
+  enum Role : std::uint16_t { kSummary = Qt::UserRole, kNeedsLook };
   static constexpr Size kThumbnail{360, 240};
 
   using QAbstractListModel::QAbstractListModel;

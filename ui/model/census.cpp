@@ -1,6 +1,8 @@
 #include "ui/model/census.hpp"
 
+#include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "core/analysis/levels.hpp"
 #include "ui/model/results.hpp"
@@ -10,10 +12,10 @@ namespace limen::ui {
 std::optional<Port> labelsFor(const Recipe& recipe, const Port& selected) {
   std::vector<Port> ports = recipe.portsNamed({"all"});
   ports.push_back(selected);
-  const auto found = std::find_if(ports.rbegin(), ports.rend(), [&](const Port& port) {
+  const auto found = std::ranges::find_last_if(ports, [&](const Port& port) {
     return recipe.kindOf(port) == Kind::Labels && problemAt(recipe, port).empty();
   });
-  return found == ports.rend() ? std::nullopt : std::optional(recipe.resolve(*found));
+  return found.empty() ? std::nullopt : std::optional(recipe.resolve(found.front()));
 }
 
 ResultKey keyOf(const Recipe& recipe, const Port& port) {

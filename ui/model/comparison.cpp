@@ -1,6 +1,8 @@
 #include "ui/model/comparison.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include "core/recipe/editing.hpp"
 #include "ui/model/film.hpp"
@@ -23,10 +25,9 @@ void Comparison::setMode(Mode mode) {
   const Choice shown = panes_[active_];
   if (!showsPanes(mode)) {
     panes_ = {shown ? shown : selected_};
-  } else if (mode == Mode::Overlay && !(panes_.size() == 2 && isMask(panes_[1]))) {
+  } else if (mode == Mode::Overlay && (panes_.size() != 2 || !isMask(panes_[1]))) {
     const std::vector<Port> all = document_.recipe().portsNamed({"all"});
-    const auto mask =
-        std::find_if(all.begin(), all.end(), [this](const Port& port) { return isMask(port); });
+    const auto mask = std::ranges::find_if(all, [this](const Port& port) { return isMask(port); });
     panes_ = isMask(shown) || mask == all.end() ? std::vector<Choice>{Port{}, shown}
                                                 : std::vector<Choice>{shown, *mask};
   } else if (panes_.size() == 1) {
@@ -36,8 +37,8 @@ void Comparison::setMode(Mode mode) {
   } else if (mode != Mode::SideBySide && panes_.size() > 2) {
     panes_ = {panes_[0], panes_[std::max(active_, 1)]};
   }
-  const auto kept = std::find(panes_.rbegin(), panes_.rend(), shown);
-  active_ = kept == panes_.rend() ? 0 : static_cast<int>(panes_.rend() - kept) - 1;
+  const auto kept = std::ranges::find_last(panes_, shown);
+  active_ = kept.empty() ? 0 : static_cast<int>(kept.begin() - panes_.begin());
   mode_ = mode;
   overlayIsAutomatic_ = false;
   announce();
@@ -84,7 +85,7 @@ void Comparison::setPaneCount(int count) {
   std::erase_if(unseen, [this](const Port& port) {
     return port.output != 0 || std::ranges::contains(panes_, port);
   });
-  const bool grows = count > static_cast<int>(panes_.size());
+  const bool grows = count > std::ssize(panes_);
   panes_.resize(count, unseen.empty() ? Port{} : unseen.back());
   activate(grows ? count - 1 : std::min(active_, count - 1));
   Q_EMIT shotsChanged();
@@ -242,8 +243,7 @@ std::vector<Shot> Comparison::sweepShots() const {
 
 bool Comparison::exists(const Port& port) const {
   const Stage* stage = document_.recipe().find(port.stage);
-  return port.isSource() ||
-         (stage != nullptr && port.output < static_cast<int>(stage->type->outputs.size()));
+  return port.isSource() || (stage != nullptr && port.output < std::ssize(stage->type->outputs));
 }
 
 bool Comparison::isMask(const Choice& choice) const {

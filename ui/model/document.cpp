@@ -88,7 +88,7 @@ void Document::borrow(const Recipe& recipe) {
 void Document::bringBack() {
   if (!aside_) return;
   endDrag();
-  std::tie(recipe_, path_) = *aside_;
+  std::tie(recipe_, path_) = aside_.value();
   aside_.reset();
   history_.setActive();
   Q_EMIT changed();

@@ -1,5 +1,9 @@
 #include "ui/model/film.hpp"
 
+#include <algorithm>
+
+#include <ranges>
+
 #include "core/stages/threshold.hpp"
 #include "ui/model/text.hpp"
 
@@ -10,8 +14,9 @@ std::vector<double> levelsToSweep(const Distribution& distribution) {
   constexpr std::size_t kMostSteps = 128;
   const std::vector<std::uint64_t>& counts = distribution.counts;
   const auto occupied = [](std::uint64_t count) { return count > 0; };
-  const std::size_t first = std::find_if(counts.begin(), counts.end(), occupied) - counts.begin();
-  const std::size_t end = counts.rend() - std::find_if(counts.rbegin(), counts.rend(), occupied);
+  const std::size_t first = std::ranges::find_if(counts, occupied) - counts.begin();
+  const std::size_t end =
+      counts.rend() - std::ranges::find_if(std::views::reverse(counts), occupied);
   std::vector<double> levels;
   for (std::size_t bin = first; bin < end; bin += ceilDiv(end - first, kMostSteps))
     levels.push_back(distribution.valueOf(bin));

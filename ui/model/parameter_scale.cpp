@@ -1,6 +1,7 @@
 #include "ui/model/parameter_scale.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace limen::ui {
 
@@ -71,9 +72,8 @@ double ParameterScale::tidy(double value) const {
 }
 
 std::vector<Setting> ParameterScale::sweepAround(double current) const {
-  std::vector<Setting> settings;
-  for (std::size_t choice = 0; choice < parameter_->choices.size(); ++choice)
-    settings.emplace_back(choice);
+  std::vector<Setting> settings(parameter_->choices.size());
+  std::ranges::iota(settings, 0);
   if (parameter_->isChoice()) return settings;
   constexpr int kEachSide = 4;
   const double step = parameter_->scale == Scale::Fixed && curve_ > 1 ? 0.035 : 0.07;

@@ -1,5 +1,9 @@
 #include "ui/model/results.hpp"
 
+#include <algorithm>
+
+#include <utility>
+
 #include "core/errors.hpp"
 #include "ui/model/qt_images.hpp"
 #include "ui/model/text.hpp"
@@ -40,10 +44,9 @@ std::string problemAt(const Recipe& recipe, const Port& port) {
   const std::vector<std::string> problems = recipe.problems();
   const Stage* stage = &recipe.stage(port.stage);
   while (!problems[recipe.indexOf(stage->id)].empty() && recipe.ownProblemOf(*stage).empty()) {
-    const auto faulty =
-        std::find_if(stage->inputs.begin(), stage->inputs.end(), [&](const Port& input) {
-          return !input.isSource() && !problems[recipe.indexOf(input.stage)].empty();
-        });
+    const auto faulty = std::ranges::find_if(stage->inputs, [&](const Port& input) {
+      return !input.isSource() && !problems[recipe.indexOf(input.stage)].empty();
+    });
     stage = &recipe.stage(faulty->stage);
   }
   return problems[recipe.indexOf(stage->id)];
@@ -125,7 +128,7 @@ std::optional<Survey> computeSurvey(Engine& engine, const Source& source, const 
                                     const std::function<bool()>& interrupted) {
   Survey survey;
   const std::vector<std::string> problems = recipe.problems();
-  for (int index = -1; index < static_cast<int>(recipe.stages.size()); ++index) {
+  for (int index = -1; index < std::ssize(recipe.stages); ++index) {
     if (interrupted()) return std::nullopt;
     if (index >= 0 && !problems[index].empty()) continue;
     const Port port = index < 0 ? Port{} : Port{recipe.stages[index].id};

@@ -134,17 +134,18 @@ void Session::runErrand(std::function<QString(Engine&)> work) {
 template <class Work, class Deliver>
 void Session::ask(Lane lane, Work work, Deliver deliver) {
   if (!album_.loaded().source.image()) return;
-  worker_.post(lane,
-               [this, work, deliver, source = album_.loaded().source, recipe = recipe(),
-                epoch = epoch_]() -> Worker::Delivery {
-                 auto result = engine_->resiliently([&] { return work(*engine_, source, recipe); });
-                 engine_->backend().finish();
-                 return [this, deliver, epoch, result = std::move(result),
-                         fallback = engine_->fallbackReason()] {
-                   if (epoch != epoch_) return;
-                   fallback.empty() ? deliver(result) : leaveGpu(qText(fallback));
-                 };
-               });
+  worker_.post(
+      lane,
+      [this, work = std::move(work), deliver = std::move(deliver), source = album_.loaded().source,
+       recipe = recipe(), epoch = epoch_]() -> Worker::Delivery {
+        auto result = engine_->resiliently([&] { return work(*engine_, source, recipe); });
+        engine_->backend().finish();
+        return [this, deliver, epoch, result = std::move(result),
+                fallback = engine_->fallbackReason()] {
+          if (epoch != epoch_) return;
+          fallback.empty() ? deliver(result) : leaveGpu(qText(fallback));
+        };
+      });
 }
 
 void Session::askForShowing() {

@@ -90,7 +90,7 @@ class Session : public QObject {
   void told(const QString& message);
 
  private:
-  enum Lane { kShowing, kExplanation, kInspection, kCensus, kSurvey, kCountCurve };
+  enum Lane : std::uint8_t { kShowing, kExplanation, kInspection, kCensus, kSurvey, kCountCurve };
 
   template <class Work, class Deliver>
   void ask(Lane lane, Work work, Deliver deliver);

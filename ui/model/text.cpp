@@ -34,7 +34,7 @@ QString numberText(double value, int digits) {
 }
 
 QString durationText(double milliseconds) {
-  if (milliseconds < 0.005) return QCoreApplication::translate("text", "0 ms");
+  if (milliseconds < 0.005) return QCoreApplication::translate("text", "< 0.01 ms");
   return QCoreApplication::translate("text", "%1 ms")
       .arg(milliseconds, 0, 'f', milliseconds < 1 ? 2 : static_cast<int>(milliseconds < 100));
 }

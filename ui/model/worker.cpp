@@ -10,7 +10,7 @@ Worker::Worker() : thread_([this] { run(); }) {}
 
 Worker::~Worker() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     stopping_ = true;
     lanes_.clear();
   }
@@ -19,29 +19,29 @@ Worker::~Worker() {
 }
 
 void Worker::post(int lane, Job job) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   lanes_[lane] = std::move(job);
   wake_.notify_one();
 }
 
 void Worker::runErrand(Job job) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   errands_.push_back(std::move(job));
   wake_.notify_one();
 }
 
 bool Worker::hasWaiting(int upToLane) const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return stopping_ || (!lanes_.empty() && lanes_.begin()->first <= upToLane);
 }
 
 bool Worker::hasErrands() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return !errands_.empty();
 }
 
 bool Worker::busy() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return undelivered_ > 0 || !errands_.empty() || !lanes_.empty();
 }
 
@@ -67,7 +67,7 @@ void Worker::run() {
     } catch (const std::exception&) {
       delivery = [this, message = sentence(describeCurrentException())] { Q_EMIT failed(message); };
     }
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     deliveries_.push_back(std::move(delivery));
     QCoreApplication::postEvent(this, new QEvent(QEvent::User));
   }

@@ -1,5 +1,7 @@
 #include "ui/panels/object_model.hpp"
 
+#include <algorithm>
+
 #include "ui/model/text.hpp"
 
 namespace limen::ui {
@@ -11,7 +13,7 @@ void ObjectModel::show(std::shared_ptr<const Census> census) {
   std::vector<std::pair<double, std::size_t>> keyed;
   for (std::size_t i = 0; census_ && i < census_->table.size(); ++i)
     keyed.emplace_back(std::fmin(sign * valueOf(i, sortColumn_), HUGE_VAL), i);
-  std::sort(keyed.begin(), keyed.end());
+  std::ranges::sort(keyed);
   order_.clear();
   for (const auto& [key, object] : keyed) order_.push_back(object);
   endResetModel();

@@ -1,6 +1,7 @@
 #include "ui/panels/stage_cards.hpp"
 
 #include <QPainter>
+#include <algorithm>
 
 #include "ui/model/text.hpp"
 #include "ui/theme.hpp"
@@ -62,8 +63,8 @@ void StageModel::refresh() {
   std::vector<Card> cards{cardOf(std::string(kSourceId), {})};
   for (std::size_t i = 0; i < problems.size(); ++i)
     cards.push_back(cardOf(recipe.stages[i].id, problems[i]));
-  if (std::equal(cards.begin(), cards.end(), cards_.begin(), cards_.end(),
-                 [](const Card& a, const Card& b) { return a.id == b.id; })) {
+  if (std::ranges::equal(cards, cards_,
+                         [](const Card& a, const Card& b) { return a.id == b.id; })) {
     for (int row = 0; row < rowCount(); ++row) show(row, cards[row]);
     return;
   }
@@ -101,7 +102,7 @@ StageModel::Card StageModel::cardOf(const std::string& id, const std::string& pr
   }
   if (const Survey::Entry* entry = session_.survey().find(id)) {
     card.thumbnail = entry->thumbnail;
-    if (entry->result) card.time = durationText(entry->result->milliseconds.value_or(0));
+    if (entry->result) card.time = entry->result->milliseconds.transform(durationText).value_or("");
   }
   const std::vector<Notice> notices = session_.noticesOf(id);
   if (problem.empty() && !notices.empty()) card.warning = qText(notices.front().text);

@@ -12,7 +12,7 @@ class StageModel : public QAbstractListModel {
   Q_OBJECT
 
  public:
-  enum Role { kSummary = Qt::UserRole, kTime, kProbe, kWarning, kBypassed };
+  enum Role : std::uint16_t { kSummary = Qt::UserRole, kTime, kProbe, kWarning, kBypassed };
 
   StageModel(Session& session, const Probe& probe, QObject* parent);
 

@@ -24,9 +24,8 @@ StageForm::StageForm(Session& session) : session_(session) {
 }
 
 void StageForm::sweep() {
-  const auto focused = std::find_if(rows_.begin(), rows_.end(), [this](const ParameterRow* row) {
-    return row->isAncestorOf(focusWidget());
-  });
+  const auto focused = std::ranges::find_if(
+      rows_, [this](const ParameterRow* row) { return row->isAncestorOf(focusWidget()); });
   if (!rows_.empty()) (focused == rows_.end() ? rows_.front() : *focused)->sweep();
 }
 

@@ -4,6 +4,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPainterPath>
+#include <algorithm>
+#include <utility>
 
 #include "core/recipe/editing.hpp"
 #include "ui/theme.hpp"
@@ -51,7 +53,7 @@ void StageList::routeWires() {
   const Recipe& recipe = session_.recipe();
   const std::vector<Wire> before = std::exchange(wires_, {});
   int lanes = 1;
-  for (int row = 1; row <= static_cast<int>(recipe.stages.size()); ++row) {
+  for (int row = 1; row <= std::ssize(recipe.stages); ++row) {
     for (const Port& input : recipe.stages[row - 1].inputs) {
       Wire wire{recipe.indexOf(input.stage) + 1, row, 0};
       // Wires from one stage may share a lane.
@@ -59,8 +61,7 @@ void StageList::routeWires() {
         return other.lane == wire.lane && other.from != wire.from && other.to > wire.from;
       };
       wire.lane = wire.to - wire.from > 1 ? 1 : 0;
-      while (wire.lane > 0 && wire.lane < kMostLanes &&
-             std::any_of(wires_.begin(), wires_.end(), crosses))
+      while (wire.lane > 0 && wire.lane < kMostLanes && std::ranges::any_of(wires_, crosses))
         ++wire.lane;
       lanes = std::max(lanes, wire.lane);
       wires_.push_back(wire);

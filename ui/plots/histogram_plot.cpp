@@ -1,6 +1,7 @@
 #include "ui/plots/histogram_plot.hpp"
 
 #include <QPainterPath>
+#include <algorithm>
 #include <numeric>
 
 #include "ui/model/text.hpp"
@@ -38,8 +39,8 @@ HistogramPlot HistogramPlot::of(const Inspection& inspection,
   if (plot.role == Role::Tiles)
     plot.markers = {{"level", inspection.distribution.otsuLevel.value_or(kNaN)}};
   if (plot.role == Role::Edges) plot.markers = {{"low", figure("low")}, {"high", figure("high")}};
-  if (std::any_of(plot.markers.begin(), plot.markers.end(),
-                  [](const Marker& marker) { return std::isnan(marker.value); }))
+  if (std::ranges::any_of(plot.markers,
+                          [](const Marker& marker) { return std::isnan(marker.value); }))
     plot.markers.clear();
   return plot;
 }
@@ -114,8 +115,7 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
     bars.push_back(std::accumulate(distribution.counts.data() + bin,
                                    distribution.counts.data() + std::min(bin + perBar, end), 0.0));
   }
-  const double tallest =
-      bars.empty() ? 1 : std::max(*std::max_element(bars.begin(), bars.end()), 1.0);
+  const double tallest = bars.empty() ? 1 : std::max(std::ranges::max(bars), 1.0);
   const auto shareOf = [&](double count) {
     return logarithmic ? std::log1p(count) / std::log1p(tallest) : count / tallest;
   };
@@ -153,7 +153,7 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
 void HistogramPlot::paintVariance(QPainter& painter, const Axes& plot, const Theme& theme) const {
   if (!distribution.otsuLevel) return;
   constexpr double kHeadroom = 0.96;
-  const double peak = *std::max_element(distribution.variance.begin(), distribution.variance.end());
+  const double peak = std::ranges::max(distribution.variance);
   const auto [begin, end] = binsIn(distribution, plot.values);
   QPolygonF curve;
   for (std::size_t bin = begin; bin < end; bin += (end - begin) / 512 + 1) {
@@ -181,8 +181,8 @@ void HistogramPlot::paintMarkers(QPainter& painter, const Axes& plot, const Them
   const QFontMetricsF metrics(painter.font());
   double free = plot.area.left() - metrics.horizontalAdvance("000k");
   std::vector<Marker> inOrder = markers;
-  std::stable_sort(inOrder.begin(), inOrder.end(),
-                   [](const Marker& a, const Marker& b) { return a.value < b.value; });
+  std::ranges::stable_sort(inOrder,
+                           [](const Marker& a, const Marker& b) { return a.value < b.value; });
   for (const Marker& marker : inOrder) {
     // One that is out of view waits at the edge, where it can still be grabbed.
     const double x = std::clamp(plot.xOf(marker.value), plot.area.left(), plot.area.right());

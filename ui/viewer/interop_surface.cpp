@@ -108,7 +108,7 @@ Surface* makeInteropSurface(SurfaceClient client, QWidget* parent) {
 }
 
 std::optional<QString> whyNoInterop() {
-  const QString noOpenGl = QGuiApplication::translate("Viewer", "this display has no OpenGL");
+  QString noOpenGl = QGuiApplication::translate("Viewer", "this display has no OpenGL");
   if (QStringList{"offscreen", "minimal", "vnc", "linuxfb"}.contains(
           QGuiApplication::platformName()))
     return noOpenGl;

@@ -1,6 +1,7 @@
 #include "ui/viewer/pointer.hpp"
 
 #include <QApplication>
+#include <utility>
 
 namespace limen::ui {
 namespace {
@@ -119,7 +120,7 @@ void Pointer::release() {
   // The pictures can lag behind the comparison for a moment.
   Comparison& comparison = session_.comparison();
   const bool current = session_.showing().mode == comparison.mode() &&
-                       press->cell.item < static_cast<int>(comparison.shots().size());
+                       press->cell.item < std::ssize(comparison.shots());
   if (current && comparison.mode() != Mode::Overlay &&
       (press->gesture == Gesture::Pan || press->gesture == Gesture::Title))
     comparison.pick(press->cell.item);

@@ -3,6 +3,7 @@
 #include <QCursor>
 #include <QEvent>
 #include <QLocale>
+#include <algorithm>
 
 #include "ui/model/text.hpp"
 #include "ui/theme.hpp"
@@ -62,7 +63,7 @@ std::vector<Cell> Viewer::cells() const {
 std::optional<Cell> Viewer::cellNear(QPointF place) const {
   const std::vector<Cell> all = cells();
   if (all.empty()) return std::nullopt;
-  const auto under = std::find_if(all.begin(), all.end(), [&](const Cell& cell) {
+  const auto under = std::ranges::find_if(all, [&](const Cell& cell) {
     return cell.clip.contains(place) || cell.title.contains(place);
   });
   return under == all.end() ? all.front() : *under;
@@ -175,10 +176,9 @@ void Viewer::takeShowing() {
   for (const Cell& cell : cells())
     captions << titleOf(cell) << showing.items[cell.item].problem
              << QString(censusIn(cell) != nullptr ? "numbered" : "");
-  const bool showsValues =
-      std::any_of(showing.items.begin(), showing.items.end(), [this](const Showing::Item& item) {
-        return item.picture && zoom() * item.picture->value().cell >= kPixelDetailFrom;
-      });
+  const bool showsValues = std::ranges::any_of(showing.items, [this](const Showing::Item& item) {
+    return item.picture && zoom() * item.picture->value().cell >= kPixelDetailFrom;
+  });
   if (std::exchange(captions_, captions) != captions || showsValues) annotations_->update();
   frame_ = {};
   (usesInterop() ? interop_ : raster_)->showNewFrame();

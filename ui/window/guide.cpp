@@ -103,7 +103,8 @@ void Guide::step(int by) {
 
 void Guide::showStep() {
   if (!lesson_) return;
-  const Lesson::Step& step = lesson_->steps[step_];
+  const Lesson& lesson = *lesson_;
+  const Lesson::Step& step = lesson.steps[step_];
   constexpr auto kFirstAct = static_cast<std::size_t>(Mode::Grid) + 1;
   showImage(step);
   session_.document().borrow(step.recipe);
@@ -112,8 +113,8 @@ void Guide::showStep() {
                                 step.shown, step.selected);
   inspector_.showTab(step.explained ? Inspector::Tab::Explain : Inspector::Tab::Histogram);
   if (step.view >= kFirstAct) session_.comparison().watch(static_cast<Act>(step.view - kFirstAct));
-  caption_.say(qText(lesson_->title), qText(step.say), qText(step.invitation), step_,
-               static_cast<int>(lesson_->steps.size()));
+  caption_.say(qText(lesson.title), qText(step.say), qText(step.invitation), step_,
+               static_cast<int>(lesson.steps.size()));
   aiming_ = true;
 }
 

@@ -6,6 +6,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
+#include <utility>
 
 #include "core/recipe/builtin.hpp"
 #include "core/recipe/editing.hpp"
@@ -158,8 +159,7 @@ class Menus : public Actions {
       forStage(name, text, keys, [this, by = step] {
         editSelected(tr("Move Stage"), [by](Recipe& recipe, const std::string& id) {
           const int index = recipe.indexOf(id) + by;
-          if (index >= 0 && index < static_cast<int>(recipe.stages.size()))
-            moveStage(recipe, id, index);
+          if (index >= 0 && index < std::ssize(recipe.stages)) moveStage(recipe, id, index);
         });
       });
     }

@@ -75,7 +75,7 @@ HWY_INLINE void blurWith(const T* const* rows, const Taps& taps, Radius radius, 
   }
 }
 
-template <class T, class Sum = typename PixelRows<T>::Sum>
+template <class T, class Sum = PixelRows<T>::Sum>
 void blurRow(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums, T* out) {
   // Known at compile time, the usual window unrolls and keeps its weights in registers.
   if (taps.radius() == 2)

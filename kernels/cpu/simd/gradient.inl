@@ -91,7 +91,7 @@ HWY_INLINE void sobelWith(const T* const* rows, int width, Lookahead next,
   }
 }
 
-template <class T, class Sum = typename PixelRows<T>::Sum>
+template <class T, class Sum = PixelRows<T>::Sum>
 void gradientRow(const T* const* rows, Sobel sobel, int width, Lookahead next, Sum* smoothed,
                  Sum* derived, GradientOf<T>* gx, GradientOf<T>* gy, MagnitudeOf<T>* magnitudes) {
   using Signed = std::conditional_t<sizeof(Sum) == 2, std::int16_t, SobelSum<T>>;
