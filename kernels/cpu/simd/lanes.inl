@@ -52,7 +52,7 @@ HWY_INLINE std::uint64_t bitsOf(hn::Mask<Tag<T>> mask) {
   // Exactly as wide as the store, or it would not stay in a register.
   hwy::UnsignedFromSize<ceilDiv(kLanes<T>, 8)> bits = 0;
   hn::StoreMaskBits(Tag<T>(), mask, reinterpret_cast<std::uint8_t*>(&bits));
-  // GCC 12 can spill a 16-bit AVX-512 mask, and read it back wider without clearing the rest.
+  // GCC is known to spill a 16-bit AVX-512 mask, and read it back wider without clearing the rest.
   asm("" : "+r"(bits));
   return bits;
 }
