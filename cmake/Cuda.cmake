@@ -32,6 +32,8 @@ if(NOT DEFINED ENV{CUDAHOSTCXX})
 endif()
 
 enable_language(CUDA)
+# Link with the toolkit's libraries, and not with that older compiler's runtime.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
 find_package(CUDAToolkit 12 REQUIRED)
 set(LIMEN_HAS_CUDA ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

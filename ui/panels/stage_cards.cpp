@@ -34,7 +34,8 @@ QVariant StageModel::data(const QModelIndex& index, int role) const {
     case Qt::EditRole: return card.title;
     case Qt::DecorationRole: return card.thumbnail;
     case Qt::AccessibleDescriptionRole: return card.warning.isEmpty() ? card.summary : card.warning;
-    case Qt::ToolTipRole: return asToolTip((card.summary + '\n' + card.warning).trimmed());
+    case Qt::ToolTipRole:
+      return asToolTip((card.title + '\n' + card.summary + '\n' + card.warning).trimmed());
     case kSummary: return card.summary;
     case kTime: return card.time;
     case kProbe: return card.probe;
@@ -153,10 +154,14 @@ void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option,
   const QString warning = index.data(StageModel::kWarning).toString();
   painter->setFont(resized(option.font, 0.9));
   const int asideWidth = painter->fontMetrics().horizontalAdvance(aside) + 6;
-  write(aside, text.width(), Qt::AlignRight | Qt::AlignTop,
+  const QString title = index.data().toString();
+  const QFont titleFont = resized(option.font, 1, true);
+  const bool makesWay = warning.isEmpty() && QFontMetrics(titleFont).horizontalAdvance(title) >
+                                                 text.width() - asideWidth;
+  write(aside, text.width(), Qt::AlignRight | (makesWay ? Qt::AlignBottom : Qt::AlignTop),
         probe.isEmpty() ? theme.faint : theme.accent);
   if (warning.isEmpty()) {
-    write(index.data(StageModel::kSummary).toString(), text.width(),
+    write(index.data(StageModel::kSummary).toString(), text.width() - (makesWay ? asideWidth : 0),
           Qt::AlignLeft | Qt::AlignBottom, theme.faint);
   } else {
     // Cut to what three lines can hold; the form has all of it.
@@ -165,8 +170,8 @@ void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option,
         text.adjusted(0, option.fontMetrics.height() + 2, 0, 4), Qt::TextWordWrap,
         painter->fontMetrics().elidedText(warning, Qt::ElideRight, text.width() * 5 / 2));
   }
-  painter->setFont(resized(option.font, 1, true));
-  write(index.data().toString(), text.width() - asideWidth, Qt::AlignLeft | Qt::AlignTop,
+  painter->setFont(titleFont);
+  write(title, text.width() - (makesWay ? 0 : asideWidth), Qt::AlignLeft | Qt::AlignTop,
         theme.text);
   painter->restore();
 }

@@ -18,7 +18,7 @@ StatusLine::StatusLine(Session& session, const Probe& probe, const Viewer& viewe
   time->setToolTip(tr("The time taken to compute what is on show, from what was already known"));
   // Fixed, so that the window is not laid out again for every frame.
   for (QLabel* label : {zoom, time})
-    label->setFixedSize(fontMetrics().horizontalAdvance("000.0 ms") + 16,
+    label->setFixedSize(fontMetrics().horizontalAdvance(durationText(0)) + 16,
                         label->sizeHint().height());
   addWidget(reading, 1);
   for (QLabel* label : {zoom, path_, time}) addPermanentWidget(label);
