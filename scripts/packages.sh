@@ -11,13 +11,20 @@ DISPLAY_PACKAGES=(xvfb xauth)
 PEER_PACKAGES=(opencv-contrib-python-headless scikit-image)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck)
 
+in_conda_environment() {
+  [[ -d ${CONDA_PREFIX:-/no/conda}/include/vips ]]
+}
+
+# CMake would take the system's headers before the environment's.
+! in_conda_environment || export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+
 has_nvidia_card() {
   grep -qsx 0x10de /sys/bus/pci/devices/*/vendor || command -v nvidia-smi >/dev/null
 }
 
 install_missing() {
   # Without apt, or in the conda environment, CMake names whatever it cannot find.
-  [[ ! -d ${CONDA_PREFIX:-/no/conda}/include/vips ]] && command -v dpkg-query >/dev/null || return 0
+  ! in_conda_environment && command -v dpkg-query >/dev/null || return 0
   local package present missing=() as_root=()
   # A package of one distribution may be a part of another's.
   present=" $(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed' | tr ',\n' '  ')"

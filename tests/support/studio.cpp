@@ -47,8 +47,9 @@ void Studio::settle() {
 
 void Studio::drop(const QMimeData& data) {
   const QPoint place = window_.rect().center();
-  QDragEnterEvent enter(place, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton,
-                        Qt::NoModifier);
+  // Qt 6.4 lacks the constructor that 6.12 prefers.
+  QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(place, Qt::CopyAction | Qt::MoveAction, &data,
+                                               Qt::LeftButton, Qt::NoModifier);)
   QApplication::sendEvent(window_.windowHandle(), &enter);
   QDropEvent release(place, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::NoModifier);
   if (enter.isAccepted()) QApplication::sendEvent(window_.windowHandle(), &release);
