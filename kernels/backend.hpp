@@ -89,6 +89,7 @@ class Backend {
 
   Memory memory() const { return memory_; }
   MemoryUse memoryUse() const { return pool_->use(); }
+  void trimMemory() { pool_->trim(); }
   /// Lets images of unlike sizes share memory, whose first touch is slow. It does not suit a cache,
   /// which would hold more than it counts.
   void expectManySizes();

@@ -54,6 +54,12 @@ void BufferPool::allowWaste(std::size_t bytes) {
   mostWaste_ = bytes;
 }
 
+void BufferPool::trim() {
+  const std::scoped_lock lock(mutex_);
+  releaseIdleBeyond(0);
+  mostLive_ = use_.liveBytes;
+}
+
 MemoryUse BufferPool::use() const {
   const std::scoped_lock lock(mutex_);
   return use_;

@@ -35,6 +35,8 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   MemoryUse use() const;
   /// Lets `take` reuse a block that is up to this much too large.
   void allowWaste(std::size_t bytes);
+  /// Returns the idle blocks to the system, and forgets how much was once needed.
+  void trim();
 
  private:
   struct Block {

@@ -179,6 +179,13 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   return run;
 }
 
+void Engine::forget() {
+  cache_.clear();
+  uploadedId_ = 0;
+  uploaded_ = {};
+  backend_->trimMemory();
+}
+
 Value Engine::resident(const Source& source) {
   if (source.image().memory == backend_->memory()) return {Kind::Source, source.image()};
   if (uploadedId_ != source.id()) {

@@ -78,6 +78,8 @@ class Engine {
   /// Why the engine left the GPU, or an empty string.
   const std::string& fallbackReason() const { return fallbackReason_; }
   const ResultCache& cache() const { return cache_; }
+  /// Gives back the memory of all that it keeps for later runs.
+  void forget();
 
   /// Calls `work`. If the GPU fails in it and the engine may fall back, calls it again on the CPU.
   template <class Work>

@@ -12,6 +12,11 @@ enum class VectorWidth : std::uint8_t { Baseline, Avx2, Avx512 };
 /// That of the instruction set which Highway has chosen.
 VectorWidth vectorWidth();
 
+template <class Work>
+[[gnu::flatten]] void withBaseline(const Work& work) {
+  work();
+}
+
 #ifdef __x86_64__
 template <class Work>
 [[gnu::target("avx2,bmi,bmi2,fma"), gnu::flatten]] void withAvx2(const Work& work) {
@@ -27,13 +32,13 @@ template <class Work>
 
 /// Calls a copy of `work` in which the compiler has vectorised the plain loops for this processor.
 template <class Work>
-[[gnu::flatten]] void vectorised(const Work& work) {
+void vectorised(const Work& work) {
 #ifdef __x86_64__
   const VectorWidth width = vectorWidth();
   if (width == VectorWidth::Avx512) return withAvx512(work);
   if (width == VectorWidth::Avx2) return withAvx2(work);
 #endif
-  work();
+  withBaseline(work);
 }
 
 /// Calls `body(x)` for a whole number of blocks, as vectors.

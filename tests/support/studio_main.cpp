@@ -10,8 +10,8 @@ namespace {
 /// A control that is shown before it has a parent flashes up as a window. That fails any test.
 class StrayWindowGuard : public QObject {
   bool eventFilter(QObject* watched, QEvent* event) override {
-    const auto* widget = event->type() == QEvent::Show ? qobject_cast<QWidget*>(watched) : nullptr;
-    if (widget != nullptr && widget->windowType() == Qt::Window &&
+    const auto* widget = qobject_cast<QWidget*>(watched);
+    if (widget != nullptr && event->type() == QEvent::Show && widget->windowType() == Qt::Window &&
         qobject_cast<const QMainWindow*>(widget) == nullptr)
       QTest::qFail(widget->metaObject()->className(), __FILE__, __LINE__);
     return false;

@@ -41,6 +41,8 @@ class HardUseTest : public QObject {
         VERIFY_SAME(stalenessOf(*studio),
                     std::format("seed {}, action {}: {}", seed, i, done.toStdString()));
       }
+      // Test patterns stay open until they are closed, and each holds its pixels.
+      while (studio->session().album().rowCount() > 0) studio->session().album().close(0);
       // The leg ends in the middle of a run.
       studio->window().parts().opener.open({kCoins});
       studio->window().findChild<QAction*>("recipe-count")->trigger();
@@ -50,6 +52,22 @@ class HardUseTest : public QObject {
     }
     qInfo("MiB on the heap after each leg: %s", joined(megabytes, " ", "{:.0f}").c_str());
     QVERIFY(megabytes.back() < megabytes.front() + 32);
+  }
+
+  void closingTheLastImageGivesTheMemoryBack() {
+    Studio studio({kCoins});
+    const auto held = [&] {
+      std::size_t bytes = 0;
+      studio.session().runErrand([&](Engine& engine) {
+        bytes = engine.backend().memoryUse().heldBytes;
+        return QString();
+      });
+      studio.settle();
+      return bytes;
+    };
+    const std::size_t whileOpen = held();
+    studio.invoke("close-image");
+    QVERIFY(held() < whileOpen / 10);
   }
 
   void aGpuFailureMovesToTheCpuAndLosesNothing_data() {

@@ -38,8 +38,11 @@ class Document::Step : public QUndoCommand {
 };
 
 Document::Document() : recipe_(builtinRecipe(kDefaultRecipe)) {
-  histories_.addStack(&history_);
-  histories_.addStack(&lessonHistory_);
+  constexpr int kMostSteps = 1000;
+  for (QUndoStack* stack : {&history_, &lessonHistory_}) {
+    stack->setUndoLimit(kMostSteps);
+    histories_.addStack(stack);
+  }
   history_.setActive();
 }
 

@@ -21,6 +21,7 @@ Session::Session(SessionOptions options) : options_(options) {
     if (std::exchange(markedSize_, album_.loaded().info.size) != album_.loaded().info.size)
       marks_ = {};
     startOver();
+    if (album_.rowCount() == 0) giveMemoryBack();
   });
   connect(&worker_, &Worker::failed, this, &Session::failed);
   connect(&album_, &Album::failed, this, &Session::failed);
@@ -105,6 +106,14 @@ void Session::useGpu(bool gpu) {
   });
   startOver();
   Q_EMIT processorChanged();
+}
+
+void Session::giveMemoryBack() {
+  viewBackend_->trimMemory();
+  worker_.runErrand([this]() -> Worker::Delivery {
+    engine_->forget();
+    return {};
+  });
 }
 
 bool Session::withResults(const std::function<void(Backend&)>& work) {

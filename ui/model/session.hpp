@@ -102,6 +102,7 @@ class Session : public QObject {
   void askForCountCurve();
   void takeCensus(std::shared_ptr<const Census> census);
   void startOver();
+  void giveMemoryBack();
   void leaveGpu(const QString& reason);
 
   SessionOptions options_;
