@@ -114,12 +114,6 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
   return result;
 }
 
-std::shared_ptr<LevelCounts> Backend::countsOf(const ImageView& gray) {
-  auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
-  countLevels(gray, counted.get());
-  return counted;
-}
-
 Histogram Backend::histogram(const ImageView& gray) {
   const auto counted = countsOf(gray);
   const auto onHost =

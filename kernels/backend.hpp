@@ -122,7 +122,7 @@ class Backend {
   /// Of a gray image, or of a part of one. Waits for the result.
   Histogram histogram(const ImageView& gray);
   /// The same, left in this back end's memory.
-  std::shared_ptr<LevelCounts> countsOf(const ImageView& gray);
+  virtual std::shared_ptr<LevelCounts> countsOf(const ImageView& gray) = 0;
   /// A colour source is turned gray on the way.
   virtual Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) = 0;
   virtual Image mask(const Image& gray, float level, Foreground foreground) = 0;
@@ -190,7 +190,6 @@ class Backend {
   virtual void gradientInto(const Image& gray, const Gradient& out) = 0;
   virtual void thinInto(const Gradient& gradient, const Image& out) = 0;
   virtual void thinInto(const RidgeChain& chain, const Image& out) = 0;
-  virtual void countLevels(const ImageView& gray, LevelCounts* counts) = 0;
 
   /// Whether a chain can blur with these taps as it goes. If not, it starts from a blurred image.
   virtual bool blursInChain(const Taps& taps, PixelType type) const = 0;

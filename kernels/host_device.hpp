@@ -31,6 +31,13 @@
 #define LIMEN_FLAT _Pragma("GCC unroll 256")
 #endif
 
+/// Goes before a loop that runs too seldom on a GPU to be worth more code.
+#ifdef __CUDA_ARCH__
+#define LIMEN_ROLLED _Pragma("unroll 1")
+#else
+#define LIMEN_ROLLED
+#endif
+
 namespace limen {
 
 /// Asks for memory that a loop will soon reach. A CPU's own guess stops at the end of each page.

@@ -9,7 +9,7 @@
 
 namespace limen {
 
-/// Besides its loops, a back end supplies `maskAt`, `measureTiles` and `lendGuides`.
+/// Besides its loops, a back end supplies `chooseOtsu`, `maskAt`, `measureTiles` and `lendGuides`.
 template <class Context>
 class PortableLevels final : public Levels, PortableTools<Context> {
   using Tools = PortableTools<Context>;
@@ -35,17 +35,27 @@ class PortableLevels final : public Levels, PortableTools<Context> {
 
   Classified classify(const Image& gray, int classes) override {
     const auto counts = backend.countsOf(gray);
-    const auto tables = backend.template take<loops::PartitionTables>();
+    const auto sums = backend.template take<loops::ChunkSums>();
+    const loops::SumChunks summed{counts.get(), binCountOf(gray.type), sums.get()};
+    inTeams(context, summed.chunks(), summed);
+    const int most = loops::Partition::Tables::sizeFor(summed.bins);
+    const auto candidates = backend.template take<loops::Candidate>(most);
+    const auto kept = backend.template take<int>(most);
     const auto levels = backend.template newReport<std::array<float, kMaxClasses - 1>>();
+    const auto rule = backend.template take<loops::Classes>();
+    inTeams(context, 1,
+            loops::ChooseClasses{classes,
+                                 gray.type,
+                                 summed,
+                                 {candidates.get(), kept.get()},
+                                 rule.get(),
+                                 levels->data()});
     return withPixelType(gray.type, [&]<class T>(T) {
-      const auto rule = backend.template take<loops::Classes<T>>();
-      inTeam(
-          loops::ChooseClasses<T>{classes, counts.get(), tables.get(), rule.get(), levels->data()});
       const auto mapBy = [&](auto chosen) {
         return this->template map<std::uint8_t, T>(chosen, gray);
       };
       return Classified{classes <= 3 ? mapBy(loops::ChosenClasses<T, 2>{rule.get()})
-                                     : mapBy(loops::ChosenClasses<T, kMaxClasses - 1>{rule.get()}),
+                                     : mapBy(loops::ChosenClasses<T, loops::kMaxCuts>{rule.get()}),
                         levels};
     });
   }
@@ -83,19 +93,19 @@ class PortableLevels final : public Levels, PortableTools<Context> {
   }
 
  private:
-  template <class Body>
-  void inTeam(const Body& body) {
-    inOneTeam(context, body.work(), body);
-  }
-
   /// In the back end's memory.
   std::shared_ptr<float> chosen(const Image& gray, Method method,
                                 const std::shared_ptr<float>& report) {
     const auto counts = backend.countsOf(gray);
-    const auto tables = backend.template take<loops::StepTables>();
     auto level = backend.template take<float>();
-    inTeam(loops::ChooseLevel{method, gray.type, counts.get(), tables.get(), level.get(),
-                              report.get()});
+    if (method == Method::Otsu) {
+      chooseOtsu(context, gray.type, counts.get(), level.get(), report.get());
+    } else {
+      const auto tables = backend.template take<loops::StepTables>();
+      const loops::ChooseLevel choose{method,       gray.type,   counts.get(),
+                                      tables.get(), level.get(), report.get()};
+      inOneTeam(context, choose.work(), choose);
+    }
     return level;
   }
 

@@ -206,9 +206,7 @@ void Engine::fallBackOrRethrow() {
   } catch (const std::bad_alloc&) {
     fallbackReason_ = "the GPU ran out of memory";
   }
-  cache_.clear();
-  uploaded_ = {};
-  uploadedId_ = 0;
+  forget();
   backend_ = makeCpuBackend(options_.fallbackThreads);
 }
 

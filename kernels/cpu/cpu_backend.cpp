@@ -35,6 +35,12 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
     });
   }
 
+  std::shared_ptr<LevelCounts> countsOf(const ImageView& gray) override {
+    auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(gray.type));
+    cpu::countLevels(context(), gray, *counted);
+    return counted;
+  }
+
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
     Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
     const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
@@ -46,8 +52,7 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
       values = source.type == PixelType::U8 ? result.mask : allocate(source.size(), source.type);
       cpu::countLevels(context(), source, rule, values, *counted);
     }
-    const Split split = cpu::otsuSplit(context(), counted->counts, binCountOf(source.type));
-    *result.level = Binning(source.type, counted->range).levelOf(split);
+    *result.level = cpu::otsuLevel(context(), source.type, *counted);
     cpu::mask(context(), values, *result.level, foreground, result.mask);
     return result;
   }
@@ -90,9 +95,6 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   }
   void thinInto(const RidgeChain& chain, const Image& out) override {
     cpu::thin(context(), chain, out);
-  }
-  void countLevels(const ImageView& gray, LevelCounts* counts) override {
-    cpu::countLevels(context(), gray, *counts);
   }
 
   bool blursInChain(const Taps& /*taps*/, PixelType /*type*/) const override { return true; }

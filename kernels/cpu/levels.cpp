@@ -5,6 +5,11 @@
 
 namespace limen::cpu {
 
+void chooseOtsu(Context context, PixelType type, const LevelCounts* counts, float* level,
+                float* report) {
+  *level = *report = otsuLevel(context, type, *counts);
+}
+
 void maskAt(Context context, const ImageView& gray, const float* level, Foreground foreground,
             const ImageView& out) {
   mask(context, gray, *level, foreground, out);

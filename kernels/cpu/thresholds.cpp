@@ -119,12 +119,13 @@ void countLevels(Context context, const ImageView& source, GrayRule rule, const 
   });
 }
 
-Split otsuSplit(Context context, const std::uint64_t* counts, int bins) {
+float otsuLevel(Context context, PixelType type, const LevelCounts& counted) {
+  const int bins = binCountOf(type);
   using Bins = DenseBins<std::uint64_t>;
   constexpr int kChunk = 4096;
   const int chunks = ceilDiv(bins, kChunk);
   const auto binsOf = [&](int chunk) {
-    return Bins{counts, chunk * kChunk, std::min((chunk + 1) * kChunk, bins)};
+    return Bins{counted.counts, chunk * kChunk, std::min((chunk + 1) * kChunk, bins)};
   };
   std::array<Tally, kWideBins / kChunk + 1> below{};
   std::array<Split, kWideBins / kChunk> splits{};
@@ -136,9 +137,10 @@ Split otsuSplit(Context context, const std::uint64_t* counts, int bins) {
     for (int chunk = first; chunk < end; ++chunk)
       splits.at(chunk) = bestSplit(binsOf(chunk), below.at(chunk), below.back());
   });
-  return std::accumulate(
+  const Split best = std::accumulate(
       splits.begin(), splits.begin() + chunks, Split{},
       [&](const Split& a, const Split& b) { return betterSplit(a, b, below.back()); });
+  return Binning(type, counted.range).levelOf(best);
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,

@@ -15,7 +15,7 @@ void countLevels(Context context, const ImageView& gray, LevelCounts& counts);
 void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
                  LevelCounts& counts);
 
-Split otsuSplit(Context context, const std::uint64_t* counts, int bins);
+float otsuLevel(Context context, PixelType type, const LevelCounts& counted);
 /// `gray` and `out` may be the same image.
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);

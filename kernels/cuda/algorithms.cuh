@@ -18,20 +18,30 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, R
 void hysteresis(Context context, const Ridges& ridges, ThresholdSource thresholds,
                 const ImageView& mask, EdgeReport* report);
 
-void countLevels(Context context, const ImageView& gray, LevelCounts* counts);
-/// For uint16 colour, which it also turns into `gray`.
-void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
-                 LevelCounts* counts);
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
 /// The level is in device memory.
 void maskAt(Context context, const ImageView& gray, const float* level, Foreground foreground,
             const ImageView& out);
-/// Chooses Otsu's level from the counts, and applies it.
-void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
-              Foreground foreground, const Threshold& out);
+void chooseOtsu(Context context, PixelType type, const LevelCounts* counts, float* level,
+                float* report);
 void measureTiles(Context context, const ImageView& gray, TileGrid grid, MeasuredTiles out);
 void lendGuides(Context context, const TileField& field, TileLines lines);
+
+class LevelCounter {
+ public:
+  std::shared_ptr<LevelCounts> operator()(Context context, const ImageView& gray);
+  /// For uint16 colour, which it also turns into `gray`.
+  std::shared_ptr<LevelCounts> operator()(Context context, const ImageView& source, GrayRule rule,
+                                          const ImageView& gray);
+
+ private:
+  template <class T, template <class> class Pixels>
+  std::shared_ptr<LevelCounts> count(Context context, Pixels<T> pixels);
+
+  /// Each run clears one for the next, which spares that a kernel before its first.
+  std::shared_ptr<LevelCounts> cleared_;
+};
 
 /// Gray, histogram, level and mask of an 8-bit image in one kernel.
 class FusedOtsu {

@@ -54,17 +54,21 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     loop().drain();
   }
 
+  std::shared_ptr<LevelCounts> countsOf(const ImageView& gray) override {
+    return counter_(context(), gray);
+  }
+
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
     Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
     if (source.type == PixelType::U8) {
       fusedOtsu_(context(), source, rule, foreground, result);
     } else {
-      const auto counts = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
       const bool fused = source.channels == 3 && source.type == PixelType::U16;
       const Image values = fused ? allocate(source.size(), source.type) : gray(source, rule);
-      fused ? cuda::countLevels(context(), source, rule, values, counts.get())
-            : cuda::countLevels(context(), values, counts.get());
-      cuda::otsuMask(context(), values, counts.get(), foreground, result);
+      const auto counts = fused ? counter_(context(), source, rule, values) : countsOf(values);
+      const auto level = take<float>();
+      cuda::chooseOtsu(context(), source.type, counts.get(), level.get(), result.level.get());
+      cuda::maskAt(context(), values, level.get(), foreground, result.mask);
     }
     return result;
   }
@@ -110,9 +114,6 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
   void thinInto(const RidgeChain& chain, const Image& out) override {
     cuda::thin(context(), chain, out);
   }
-  void countLevels(const ImageView& gray, LevelCounts* counts) override {
-    cuda::countLevels(context(), gray, counts);
-  }
 
   bool blursInChain(const Taps& taps, PixelType type) const override {
     return cuda::blursInChain(taps, type);
@@ -126,6 +127,7 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     cuda::hysteresis(context(), ridges, thresholds, out.mask, out.report.get());
   }
 
+  cuda::LevelCounter counter_;
   cuda::FusedOtsu fusedOtsu_;
   std::unique_ptr<Filters> filters_ = cuda::makeFilters(*this, context());
   std::unique_ptr<Levels> levels_ = cuda::makeLevels(*this, context());

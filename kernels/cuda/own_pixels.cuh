@@ -31,9 +31,11 @@ __device__ __forceinline__ void forOwnPixels(const Pixels<T>& pixels, int block,
   const ImageView& gray = pixels.gray;
   const int skipped = reinterpret_cast<std::uintptr_t>(gray.data) / sizeof(T) % kOctet;
   const unsigned perRow = ceilDiv(gray.width + skipped, kOctet);
-  const unsigned octets = perRow * gray.height;
-  const unsigned step = blocks * blockDim.x;
-  unsigned first = block * blockDim.x + threadIdx.x;
+  // Neighbouring rows have much the same values, and so fill fewer bins.
+  const unsigned share = roundUp<unsigned>(ceilDiv<unsigned>(perRow * gray.height, blocks), kWarp);
+  const unsigned octets = min(perRow * gray.height, (block + 1) * share);
+  const unsigned step = blockDim.x;
+  unsigned first = block * share + threadIdx.x;
   unsigned column = first % perRow;
   for (int row = first / perRow; first < octets; first += kLoads * step) {
     typename Pixels<T>::Loaded loaded[kLoads];

@@ -15,11 +15,19 @@ namespace groups = cooperative_groups;
 
 using Plus = ::cuda::std::plus<>;
 
-/// Over `Width` neighbouring lanes, which all get it.
+/// Over `Width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
+/// who does would take longer than the sum.
 template <int Width = kWarp, class T>
-__device__ __forceinline__ T sumOfLanes(const T& own) {
-  return groups::reduce(groups::tiled_partition<Width>(groups::this_thread_block()), own,
-                        groups::plus<T>());
+__device__ __forceinline__ T sumOfLanes(T own) {
+  const auto warp = groups::tiled_partition<kWarp>(groups::this_thread_block());
+  if constexpr (Width == kWarp) {
+    return groups::reduce(warp, own, groups::plus<T>());
+  } else {
+#pragma unroll
+    for (int distance = Width / 2; distance > 0; distance /= 2)
+      own = own + warp.shfl_xor(own, distance);
+    return own;
+  }
 }
 
 __device__ __forceinline__ unsigned greatestOfLanes(unsigned own) {
@@ -44,8 +52,8 @@ __device__ T sumOfBlock(const T& own) {
   const T ofWarp = sumOfLanes(own);
   if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp].Alias() = ofWarp;
   __syncthreads();
-  if (threadIdx.x < Threads / kWarp) {
-    const T sum = sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x].Alias());
+  if (threadIdx.x < kWarp) {
+    const T sum = sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x % (Threads / kWarp)].Alias());
     if (threadIdx.x == 0) total.Alias() = sum;
   }
   __syncthreads();

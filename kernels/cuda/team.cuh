@@ -23,11 +23,21 @@ __device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt
 /// Neighbouring lanes of a warp.
 template <int Width>
 struct Lanes {
-  __device__ static bool leads() { return threadIdx.x % Width == 0; }
+  /// These only keep the rest of their warp company.
+  bool isSpare = false;
+
+  __device__ bool leads() const { return rank() == 0 && !isSpare; }
+  __device__ static int rank() { return threadIdx.x % Width; }
+  __device__ static int size() { return Width; }
+
+  template <class T>
+  __device__ static T sum(const T& own) {
+    return sumOfLanes<Width>(own);
+  }
 
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) const {
-    return sumOfLanes<Width>(sumOfShare(threadIdx.x % Width, count, Width, valueAt));
+    return sum(sumOfShare(rank(), count, Width, valueAt));
   }
 };
 
@@ -45,7 +55,10 @@ class Team {
       : block_(blockIdx.x), blocks_(gridDim.x), letters_(letters) {}
 
   __device__ bool leads() const { return rank() == 0; }
+  __device__ int rank() const { return block_ * kTeamThreads + threadIdx.x; }
+  __device__ int size() const { return blocks_ * kTeamThreads; }
   __device__ static Team nearby() { return {}; }
+  __device__ static Lanes<kWarp> nearest() { return {}; }
 
   template <class Body>
   __device__ void forEach(int count, Body body) const {
@@ -61,69 +74,57 @@ class Team {
     } else if (blocks_ > 1 || count * kWarp <= kTeamThreads) {
       inGroupsOf<kWarp>(count, body);
     } else {
-      inGroupsOf<kWarp / 4>(count, body);
+      inGroupsOf<kWarp / 8>(count, body);
     }
     meet();
   }
 
-  /// What is too long for a few lanes waits for their whole block.
-  template <class Length, class Body>
-  __device__ void forEachInGroups(int count, Length lengthOf, Body body) const {
-    if (blocks_ == 1) return forEachInGroups(count, body);
-    constexpr int kWidth = kWarp / 4;
-    constexpr int kGroups = kTeamThreads / kWidth;
-    __shared__ bool waits[kGroups];
-    const Lanes<kWidth> lanes;
-    Team block = nearby();
-    for (int first = block_; first < count; first += kGroups * blocks_) {
-      const int own = first + threadIdx.x / kWidth * blocks_;
-      const bool isLong = own < count && lengthOf(own) > kTeamThreads / 2;
-      if (own < count && !isLong) body(lanes, own);
-      if (lanes.leads()) waits[threadIdx.x / kWidth] = isLong;
-      if (__syncthreads_or(isLong) == 0) continue;
-      for (int group = 0; group < kGroups; ++group) {
-        if (waits[group]) body(block, first + group * blocks_);
-      }
-      __syncthreads();
-    }
-    meet();
+  template <class T>
+  __device__ T sum(const T& own) {
+    const T ofBlock = sumOfBlock<kTeamThreads>(own);
+    return blocks_ == 1 ? ofBlock : sumOfBlock<kTeamThreads>(exchange(ofBlock));
   }
 
   template <class ValueAt>
   __device__ auto reduce(int count, ValueAt valueAt) {
-    const auto own = sumOfBlock<kTeamThreads>(sumOfShare(rank(), count, size(), valueAt));
-    return blocks_ == 1 ? own : sumOfBlock<kTeamThreads>(exchange(own));
+    return sum(sumOfShare(rank(), count, size(), valueAt));
   }
 
   template <class ValueAt, class Visit>
   __device__ auto accumulate(int count, ValueAt valueAt, Visit visit) {
     using T = decltype(valueAt(0));
-    const int each = ceilDiv(count, size());
+    const int each = ceilDiv<unsigned>(count, size());
     const int first = min(rank() * each, count);
     const int end = min(first + each, count);
+    // Most threads have no more than this one.
+    const T head = first < end ? valueAt(first) : T{};
     T total;
-    T sum = sumBefore(sumOfShare(first, end, 1, valueAt), total);
+    T sum = sumBefore(head + sumOfShare(first + 1, end, 1, valueAt), total);
     if (blocks_ > 1) {
       const T beforeBlock = sumBefore(exchange(total), total);
       sum = sum + fromThread(block_, beforeBlock);
     }
-    for (int i = first; i < end; ++i) visit(i, sum = sum + valueAt(i));
+#pragma unroll 1
+    for (int i = first; i < end; ++i) visit(i, sum = sum + (i == first ? head : valueAt(i)));
     meet();
     return total;
   }
 
  private:
-  __device__ int rank() const { return block_ * kTeamThreads + threadIdx.x; }
-  __device__ int size() const { return blocks_ * kTeamThreads; }
   __device__ void meet() const {
     blocks_ == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
   }
 
   template <int Width, class Body>
   __device__ void inGroupsOf(int count, Body body) const {
-    const Lanes<Width> lanes;
-    for (int i = threadIdx.x / Width * blocks_ + block_; i < count; i += size() / Width)
-      body(lanes, i);
+    constexpr int kPerWarp = kWarp / Width;
+#pragma unroll 1
+    for (int first = (threadIdx.x / kWarp * blocks_ + block_) * kPerWarp; first < count;
+         first += size() / Width) {
+      const int i = first + threadIdx.x % kWarp / Width;
+      const Lanes<Width> lanes{i >= count};
+      body(lanes, min(i, count - 1));
+    }
   }
 
   template <class T>
@@ -162,14 +163,14 @@ class Team {
 };
 
 template <class Body>
-__global__ void __launch_bounds__(kTeamThreads) oneTeamKernel(Body body, Letter* letters) {
+__global__ void __launch_bounds__(kTeamThreads, 1) oneTeamKernel(Body body, Letter* letters) {
   awaitEarlierKernels();
   Team team(letters);
   body(team);
 }
 
 template <class Body>
-__global__ void __launch_bounds__(kTeamThreads) teamsKernel(const __grid_constant__ Body body) {
+__global__ void __launch_bounds__(kTeamThreads, 1) teamsKernel(const __grid_constant__ Body body) {
   __shared__ cub::Uninitialized<typename Body::Scratch> scratch;
   awaitEarlierKernels();
   Team team;

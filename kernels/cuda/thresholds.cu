@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
 /// pixel whose bin is theirs.
 template <class T, template <class> class Pixels>
 __global__ void __launch_bounds__(kCountThreads)
-    countBins(Pixels<T> pixels, int groups, LevelCounts* out) {
+    countBins(Pixels<T> pixels, int groups, LevelCounts* out, LevelCounts* next) {
   extern __shared__ std::uint32_t counts[];
   const ImageView& gray = pixels.gray;
   const unsigned bins = binCountOf(gray.type) / groups;
@@ -52,6 +52,9 @@ __global__ void __launch_bounds__(kCountThreads)
   for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) counts[bin] = 0;
   __syncthreads();
   awaitEarlierKernels();
+  if (threadInGrid() == 0) next->range = {};
+  for (int bin = threadInGrid(); bin < kWideBins; bin += gridDim.x * kCountThreads)
+    next->counts[bin] = 0;
   const Binning binning(gray.type, out->range);
   forOwnPixels(pixels, blockIdx.x / groups, gridDim.x / groups, [&](T value) {
     const unsigned bin = binning.binOf(value) - firstBin;
@@ -68,27 +71,6 @@ __global__ void __launch_bounds__(kCountThreads)
       if (own[i] != 0) addCount(out->counts + firstBin + bin + i * kCountThreads, own[i]);
     }
   }
-}
-
-template <class T, template <class> class Pixels>
-void count(const Stream& stream, Pixels<T> pixels, LevelCounts* counts) {
-  constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
-  constexpr int kSpareBytes = sizeof(std::uint32_t);
-  static const int kGroups = [] {
-    const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    int groups = 1;
-    while (kAllBytes / groups + kSpareBytes > available) groups *= 2;
-    check(cudaFuncSetAttribute(countBins<T, Pixels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               kAllBytes / groups + kSpareBytes),
-          "reserve shared memory");
-    return groups;
-  }();
-  if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;
-  const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
-  stream.launch(
-      countBins<T, Pixels>,
-      {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups + kSpareBytes)}, pixels,
-      kGroups, counts);
 }
 
 template <class T>
@@ -136,16 +118,47 @@ struct ReportLevel {
 
 }  // namespace
 
-void countLevels(Context context, const ImageView& gray, LevelCounts* counts) {
+template <class T, template <class> class Pixels>
+std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixels) {
+  constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
+  constexpr int kSpareBytes = sizeof(std::uint32_t);
+  static const int kGroups = [] {
+    const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    int groups = 1;
+    while (kAllBytes / groups + kSpareBytes > available) groups *= 2;
+    check(cudaFuncSetAttribute(countBins<T, Pixels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               kAllBytes / groups + kSpareBytes),
+          "reserve shared memory");
+    return groups;
+  }();
+  if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;
   const Stream& stream = context.stream;
-  if (gray.type == PixelType::F32)
-    stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, gray, &counts->range);
-  withPixelType(gray.type, [&]<class T>(T) { count(stream, StoredPixels<T>{gray}, counts); });
+  auto next = context.take<LevelCounts>();
+  auto counts = std::move(cleared_);
+  if (!counts) {
+    counts = context.take<LevelCounts>();
+    stream.zero(counts.get(), sizeof(LevelCounts));
+  }
+  if constexpr (std::is_floating_point_v<T>)
+    stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, pixels.gray,
+                  &counts->range);
+  const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
+  stream.launch(
+      countBins<T, Pixels>,
+      {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups + kSpareBytes)}, pixels,
+      kGroups, counts.get(), next.get());
+  cleared_ = std::move(next);
+  return counts;
 }
 
-void countLevels(Context context, const ImageView& source, GrayRule rule, const ImageView& gray,
-                 LevelCounts* counts) {
-  count(context.stream, ConvertedPixels<std::uint16_t>{gray, source, {rule}, 1}, counts);
+std::shared_ptr<LevelCounts> LevelCounter::operator()(Context context, const ImageView& gray) {
+  return withPixelType(gray.type,
+                       [&]<class T>(T) { return count(context, StoredPixels<T>{gray}); });
+}
+
+std::shared_ptr<LevelCounts> LevelCounter::operator()(Context context, const ImageView& source,
+                                                      GrayRule rule, const ImageView& gray) {
+  return count(context, ConvertedPixels<std::uint16_t>{gray, source, {rule}, 1});
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
@@ -158,12 +171,10 @@ void maskAt(Context context, const ImageView& gray, const float* level, Foregrou
   applyLevel(context, gray, kNaN, level, foreground, out);
 }
 
-void otsuMask(Context context, const ImageView& gray, const LevelCounts* counts,
-              Foreground foreground, const Threshold& out) {
-  const auto level = context.take<float>();
-  withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(gray.type),
-                            ReportLevel{gray.type, counts, level.get(), out.level.get()});
-  maskAt(context, gray, level.get(), foreground, out.mask);
+void chooseOtsu(Context context, PixelType type, const LevelCounts* counts, float* level,
+                float* report) {
+  withOtsuSplit<BinIsLevel>(context, counts->counts, binCountOf(type),
+                            ReportLevel{type, counts, level, report});
 }
 
 }  // namespace limen::cuda

@@ -10,32 +10,6 @@ namespace limen::loops {
 
 LIMEN_HD double real(std::uint64_t count) { return static_cast<double>(count); }
 
-template <class Team>
-LIMEN_HD int otsu(const Steps<Team>& steps) {
-  struct Candidate {
-    int level = 0;
-    double score = 0;
-    const Tally* upTo = nullptr;
-    const Tally* total = nullptr;
-
-    LIMEN_HD Split split() const { return {score, upTo[level], static_cast<std::uint32_t>(level)}; }
-    LIMEN_HD Candidate operator+(const Candidate& other) const {
-      if (other.upTo == nullptr || score > other.score * kScoreTolerance) return *this;
-      if (upTo == nullptr || other.score > score * kScoreTolerance) return other;
-      return betterSplit(split(), other.split(), *total).level == split().level ? *this : other;
-    }
-  };
-  const Tally* upTo = steps.tables.upTo;
-  return steps.team
-      .reduce(steps.size() - 1,
-              [&](int level) {
-                if (steps.count(level) == 0) return Candidate{};
-                return Candidate{level, splitAt(level, upTo[level], steps.total()).score, upTo,
-                                 upTo + steps.size() - 1};
-              })
-      .level;
-}
-
 /// Zack, Rogers and Latt (1977): furthest below the line from the peak to the longer tail's end.
 template <class Team>
 LIMEN_HD int triangle(const Steps<Team>& steps) {
@@ -158,6 +132,7 @@ LIMEN_HD int huang(const Steps<Team>& steps) {
   return steps.best([&](int level) { return -real(steps.tables.termsUpTo[level]); });
 }
 
+/// By any method but Otsu's, for which each back end has an exact search.
 struct ChooseLevel {
   Method method;
   PixelType type;
@@ -197,8 +172,7 @@ struct ChooseLevel {
       case Method::IsoData: return isoData(steps);
       case Method::MaxEntropy: return maxEntropy(steps);
       case Method::Moments: return moments(steps);
-      case Method::Huang: return huang(steps);
-      default: return otsu(steps);
+      default: return huang(steps);
     }
   }
 };

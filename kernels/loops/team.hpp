@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -15,26 +16,31 @@ namespace limen::loops {
 struct Solo {
   /// True in one thread.
   static bool leads() { return true; }
+  static int rank() { return 0; }
+  static int size() { return 1; }
+
+  /// Of one value from each thread.
+  template <class T>
+  static T sum(const T& own) {
+    return own;
+  }
 
   /// This thread's part of the team, which meets sooner than the whole. As every part repeats the
   /// same loops, those may write only what they do not read.
   static Solo nearby() { return {}; }
+  /// A group that this thread is in, which need not meet at all.
+  static Solo nearest() { return {}; }
 
   template <class Body>
   void forEach(int count, Body body) const {
     for (int i = 0; i < count; ++i) body(i);
   }
 
-  /// Calls `body(group, i)`, where the group is a part of the team that can `reduce`.
+  /// Calls `body(group, i)`, where the group is a part of the team that can `reduce`. Each
+  /// must do so once, and only its leader may write.
   template <class Body>
   void forEachInGroups(int count, Body body) const {
     for (int i = 0; i < count; ++i) body(*this, i);
-  }
-
-  /// The same, where a few groups would have far longer to go than the rest.
-  template <class Length, class Body>
-  void forEachInGroups(int count, Length /*lengthOf*/, Body body) const {
-    forEachInGroups(count, body);
   }
 
   template <class ValueAt>
@@ -61,9 +67,20 @@ struct Best {
   }
 };
 
-template <class Team, class Score>
+/// A thread works out `AtOnce` scores together, so that none waits for the one before.
+template <int AtOnce = 1, class Team, class Score>
 LIMEN_HD Best firstGreatest(Team& team, int count, Score score) {
-  return team.reduce(count, [&](int i) { return Best{static_cast<double>(score(i)), i}; });
+  Best best;
+  LIMEN_ROLLED
+  for (int first = team.rank(); first < count; first += AtOnce * team.size()) {
+    LIMEN_FLAT
+    for (int j = 0; j < AtOnce; ++j) {
+      const int i = std::min(first + j * team.size(), count - 1);
+      const auto own = static_cast<double>(score(i));
+      best = own > best.score ? Best{own, i} : best;
+    }
+  }
+  return team.sum(best);
 }
 
 }  // namespace limen::loops

@@ -72,6 +72,20 @@ LIMEN_HD float rootOfWhole(float value) {
 #endif
 }
 
+/// The rounded quotient by a whole number from 1 to 2^32. A GPU's own has a branch for others.
+LIMEN_HD double overWhole(double value, double whole) {
+#ifdef __CUDA_ARCH__
+  double inverse;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(whole));
+  const double error = fma(-whole, inverse, 1);
+  inverse = fma(inverse, fma(error, error, error), inverse);
+  const double rough = value * inverse;
+  return fma(fma(-whole, rough, value), inverse, rough);
+#else
+  return value / whole;
+#endif
+}
+
 /// Of a positive, normal number. The libraries of CPUs and GPUs round theirs differently.
 LIMEN_HD double logarithm(double value) {
   constexpr std::uint64_t kRootOfHalf = 0x3FE6A09E667F3BCD;

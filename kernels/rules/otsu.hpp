@@ -18,7 +18,9 @@ struct Tally {
   LIMEN_HD Tally operator-(const Tally& other) const {
     return {count - other.count, sum - other.sum};
   }
-  LIMEN_HD double mean() const { return static_cast<double>(sum) / static_cast<double>(count); }
+  LIMEN_HD double mean() const {
+    return overWhole(static_cast<double>(sum), static_cast<double>(count));
+  }
 };
 
 /// A cut of the pixels into those up to `level` and those above.

@@ -151,8 +151,7 @@ class Npp : public Peer {
     if (task.call == "threshold") return otsu();
     // NPP has no more than the first step of these.
     if (task.call == "fill" || task.call == "small" || task.call == "border") return labels();
-    // At 4K, NPP's median of 15x15 faults, and its watershed takes seconds.
-    if (task.call == "median" && task.window < 15) return median(window, middle);
+    if (task.call == "median") return median(window, middle);
     if (task.call == "flatten") return topHat(window, middle);
     if (task.call == "distance") return distance();
     const std::map<std::string, std::function<NppStatus(Npp8u*)>> calls{
@@ -188,13 +187,17 @@ class Npp : public Peer {
   }
 
   Run median(NppiSize window, NppiPoint middle) {
+    // From 15x15 on, NPP faults on a whole 4K image.
+    const NppiSize band{size_.width, window.width < 15 ? size_.height : size_.height / 4};
     Npp32u bytes = 0;
-    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_, window, &bytes,
-                                                         NPP_BORDER_REPLICATE, context_));
+    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(band, window, &bytes, NPP_BORDER_REPLICATE,
+                                                         context_));
     return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
-      check(nppiFilterMedianBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, result_.get(), pitch_,
-                                              size_, window, middle, scratch.get(),
-                                              NPP_BORDER_REPLICATE, context_));
+      for (int top = 0; top < size_.height; top += band.height) {
+        check(nppiFilterMedianBorder_8u_C1R_Ctx(
+            in + top * pitch_, pitch_, size_, {0, top}, result_.get() + top * pitch_, pitch_, band,
+            window, middle, scratch.get(), NPP_BORDER_REPLICATE, context_));
+      }
     };
   }
 

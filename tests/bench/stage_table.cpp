@@ -44,6 +44,8 @@ std::vector<StageWork> stageWorks() {
       {"Triangle threshold", "threshold", {"method=triangle"}},
       {"Huang threshold, uint16", "threshold", {"method=huang"}, Given::DeepPhoto, ""},
       {"Three classes", "classes"},
+      {"Three classes, uint16", "classes", {}, Given::DeepPhoto},
+      {"Five classes", "classes", {"count=5"}},
       {"Five classes, uint16", "classes", {"count=5"}, Given::DeepPhoto},
       {"Per-tile Otsu", "tiles"},
       {"Fill holes", "fill", {}, Given::Mask},
@@ -61,7 +63,8 @@ std::vector<StageWork> stageWorks() {
   };
   addWindows({"Flatten", "flatten", {"foreground=bright"}}, {51});
   addWindows({"Median", "median"}, {3, 5, 9, 15});
-  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151});
+  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"},
+             {3, 15, 151, 1001});
   addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});

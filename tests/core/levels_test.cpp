@@ -10,6 +10,78 @@
 #include "tests/support/trial.hpp"
 
 namespace limen::testing {
+namespace {
+
+/// Spikes, narrow peaks and thin tails, some mirrored so that two answers tie.
+cv::Mat_<std::uint16_t> sortedLumps(Dice& dice) {
+  std::vector<std::uint16_t> values;
+  const bool mirrored = dice.oneIn(4);
+  for (int lump = dice.between(1, 5); lump > 0; --lump) {
+    const int middle =
+        dice.among({0, UINT16_MAX, dice.between(0, UINT16_MAX), dice.between(0, 4095)});
+    const int reach = dice.among({0, 3, 40, 3000, 30000});
+    for (int left = reach < 100 ? dice.among({1, 50, 30000}) : dice.among({3, 400}); left > 0;
+         --left) {
+      values.push_back(cv::saturate_cast<std::uint16_t>(middle + dice.between(0, reach) -
+                                                        dice.between(0, reach)));
+      if (mirrored) values.push_back(UINT16_MAX - values.back());
+    }
+  }
+  std::ranges::sort(values);
+  return cv::Mat(values, true).reshape(1, 1);
+}
+
+/// Multi-level Otsu in the plain way, which tries every class.
+class Runs {
+ public:
+  explicit Runs(const cv::Mat_<std::uint16_t>& sorted) {
+    const double mean = std::round(cv::mean(sorted)[0]);
+    for (const std::uint16_t value : sorted) {
+      if (value != upTo_.back().value) upTo_.push_back(upTo_.back());
+      upTo_.back() = {value, upTo_.back().count + 1, upTo_.back().sum + value - mean};
+    }
+  }
+
+  double bestScore(int classes) const {
+    std::vector<double> best(upTo_.size(), -HUGE_VAL);
+    best[0] = 0;
+    for (int added = 0; added < classes; ++added) {
+      for (std::size_t end = best.size() - 1; end > 0; --end) {
+        for (std::size_t start = 0; start < end; ++start)
+          best[end] = std::max(best[end], best[start] + scoreOf(start, end));
+      }
+    }
+    return best.back();
+  }
+
+  double scoreAt(std::span<const float> levels) const {
+    double score = 0;
+    std::size_t start = 0;
+    for (std::size_t end = 1; end < upTo_.size(); ++end) {
+      if (end + 1 == upTo_.size() ||
+          std::ranges::contains(levels, static_cast<float>(upTo_[end].value)))
+        score += scoreOf(std::exchange(start, end), end);
+    }
+    return score;
+  }
+
+ private:
+  struct UpTo {
+    int value = -1;
+    double count = 0;
+    double sum = 0;
+  };
+
+  /// Summed over the classes, it grows with the variance between them.
+  double scoreOf(std::size_t start, std::size_t end) const {
+    const double sum = upTo_[end].sum - upTo_[start].sum;
+    return sum * sum / (upTo_[end].count - upTo_[start].count);
+  }
+
+  std::vector<UpTo> upTo_{UpTo{}};
+};
+
+}  // namespace
 
 class LevelsTest : public QObject {
   Q_OBJECT
@@ -83,22 +155,16 @@ class LevelsTest : public QObject {
   void noOtherCutsSeparateTheClassesBetter() {
     const auto backend = backendOfRow();
     if (!backend) return;
-    for (unsigned seed = 0; seed < 30; ++seed) {
+    for (unsigned seed = 0; seed < 150; ++seed) {
       Dice dice(seed);
       const int classes = dice.between(3, kMaxClasses);
-      cv::Mat_<std::uint16_t> pixels(1, dice.between(12, 40));
-      for (std::uint16_t& pixel : pixels) pixel = dice.between(0, UINT16_MAX);
-      std::ranges::sort(pixels);
+      const cv::Mat_<std::uint16_t> pixels = sortedLumps(dice);
       const auto levels =
           backend->levels().classify(backend->upload(imageOf(pixels)), classes).levels;
       backend->finish();
-      double score = 0;
-      int start = 0;
-      for (int i = 0; i < classes; ++i) {
-        const int end = i + 1 < classes ? cv::countNonZero(pixels <= levels->at(i)) : pixels.cols;
-        score += scoreOf(pixels.colRange(std::exchange(start, end), end));
-      }
-      QCOMPARE(score, bestScore(pixels, classes));
+      const Runs runs(pixels);
+      const double best = runs.bestScore(classes);
+      QVERIFY2(runs.scoreAt(*levels) >= best * (1 - 1e-14), qPrintable(QString::number(seed)));
     }
   }
 
@@ -130,21 +196,6 @@ class LevelsTest : public QObject {
  private:
   static constexpr std::array kMethods{"otsu", "triangle",    "yen",     "li",   "isodata",
                                        "mean", "max-entropy", "moments", "huang"};
-
-  /// Summed over the classes, it grows with the variance between them.
-  static double scoreOf(const cv::Mat& members) {
-    return std::pow(cv::sum(members)[0], 2) / members.cols;
-  }
-
-  // NOLINTNEXTLINE(misc-no-recursion): it tries every cut, one class at a time.
-  static double bestScore(const cv::Mat& sorted, int classes) {
-    if (classes == 1) return scoreOf(sorted);
-    double best = 0;
-    for (int end = 1; end + classes - 1 <= sorted.cols; ++end)
-      best = std::max(best, scoreOf(sorted.colRange(0, end)) +
-                                bestScore(sorted.colRange(end, sorted.cols), classes - 1));
-    return best;
-  }
 };
 
 const bool kLevelsRegistered = registerSuite<LevelsTest>("levels");
