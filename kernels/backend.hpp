@@ -114,10 +114,6 @@ class Backend {
   Magnitudes thin(const Gradient& gradient);
   Magnitudes thin(const RidgeChain& chain);
   Edges edges(Ridges ridges, Thresholds typed);
-  /// Degrees, as float32.
-  virtual Image direction(const Gradient& gradient) = 0;
-  /// The values as float32, or their square roots.
-  virtual Image toFloat(const Image& image, bool takeRoot) = 0;
 
   /// Of a gray image, or of a part of one. Waits for the result.
   Histogram histogram(const ImageView& gray);

@@ -32,6 +32,10 @@ class Filters {
   virtual Image crop(const Image& image, Rect part) = 0;
   /// Subtracts from the type's greatest value, or negates a float.
   virtual Image invert(const Image& image) = 0;
+  /// The values of any type as float32, or their square roots.
+  virtual Image toFloat(const Image& image, bool takeRoot) = 0;
+  /// Of a gradient's two parts, in degrees, as float32.
+  virtual Image direction(const Image& gx, const Image& gy) = 0;
   /// As uint16, with `low` at 1 and `high` at `levels` - 1. NaN becomes 0.
   virtual Image quantise(const Image& image, float low, float high, int levels) = 0;
   /// The image where the mask is set, and `other` elsewhere.

@@ -37,10 +37,10 @@ decltype(auto) withPixelType(PixelType type, Body&& body) {
   return body(float{});
 }
 
-/// The same for any image, where `body` returns nothing.
+/// The same for any image.
 LIMEN_EITHER_SIDE
 template <class Body>
-LIMEN_HD void withStoredType(PixelType type, Body&& body) {
+LIMEN_HD decltype(auto) withStoredType(PixelType type, Body&& body) {
   switch (type) {
     case PixelType::U8: return body(std::uint8_t{});
     case PixelType::U16: return body(std::uint16_t{});

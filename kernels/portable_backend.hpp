@@ -1,11 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <numeric>
 
 #include "kernels/backend.hpp"
-#include "kernels/loops/pixel_rules.hpp"
 #include "kernels/view/loops.hpp"
 
 namespace limen {
@@ -17,14 +15,6 @@ namespace limen {
 template <class Loop>
 class PortableBackend : public Backend {
  public:
-  Image direction(const Gradient& gradient) final {
-    return mapToFloat(loops::Direction{}, gradient.gx, gradient.gy);
-  }
-
-  Image toFloat(const Image& image, bool takeRoot) final {
-    return mapToFloat(loops::ToFloat{takeRoot}, image, image);
-  }
-
   Image halve(const Image& image, Reduction reduction) final {
     Image result =
         allocate({ceilDiv(image.width, 2), ceilDiv(image.height, 2)}, image.type, image.channels);
@@ -78,17 +68,6 @@ class PortableBackend : public Backend {
   const Loop& loop() const { return loop_; }
 
  private:
-  template <class Rule>
-  Image mapToFloat(Rule rule, const Image& a, const Image& b) {
-    constexpr int kN = std::min(Loop::kSpan, kBlockPixels);
-    Image out = allocate(a.size(), PixelType::F32);
-    withStoredType(a.type, [&]<class T>(T) {
-      loop_.forEach(loops::blocksOf<kN>(a.size()),
-                    loops::MapPixels<float, T, T, kN, Rule>{a, b, out, rule});
-    });
-    return out;
-  }
-
   Loop loop_;
 };
 

@@ -31,6 +31,18 @@ class PortableFilters final : public Filters, PortableTools<Context> {
 
   Image invert(const Image& image) override { return sameType(loops::Invert{}, image); }
 
+  Image toFloat(const Image& image, bool takeRoot) override {
+    return withStoredType(image.type, [&]<class T>(T) {
+      return this->template map<float, T>(loops::ToFloat{takeRoot}, image);
+    });
+  }
+
+  Image direction(const Image& gx, const Image& gy) override {
+    return gx.type == PixelType::I16
+               ? this->template map<float, std::int16_t>(loops::Direction{}, gx, gy)
+               : this->template map<float, float>(loops::Direction{}, gx, gy);
+  }
+
   Image quantise(const Image& image, float low, float high, int levels) override {
     const loops::Quantise rule{low, high > low ? (levels - 2) / (double{high} - low) : 0,
                                static_cast<float>(levels - 2)};

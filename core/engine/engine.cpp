@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <format>
+#include <ranges>
 
 #include "core/engine/planner.hpp"
 #include "core/errors.hpp"
@@ -54,9 +55,10 @@ class Execution {
   std::shared_ptr<StageResult> start(const Step& step) {
     const Stage& last = recipe_.stages[step.stages.back()];
     auto result = std::make_shared<StageResult>();
-    std::vector<const Value*> inputs;
-    for (const Port& input : recipe_.stages[step.stages.front()].inputs)
-      inputs.push_back(&valueAt(input));
+    const std::vector<const Value*> inputs(
+        std::from_range,
+        recipe_.stages[step.stages.front()].inputs |
+            std::views::transform([this](const Port& input) { return &valueAt(input); }));
     for (const OutputPort& output : last.type->outputs) {
       const bool mask = output.keepsMasks && inputs.front()->kind == Kind::Mask;
       result->outputs.push_back(

@@ -69,6 +69,7 @@ std::vector<Step> plan(const Recipe& recipe, std::span<const Port> wanted, const
   }
 
   std::vector<Step> steps;
+  steps.reserve(count);
   for (int index = count - 1; index >= 0; --index) {
     if (!demands[index].runs) continue;
     Step& step = steps.emplace_back(Step{{index}, nullptr, demands[index].outputs});

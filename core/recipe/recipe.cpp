@@ -124,10 +124,11 @@ std::vector<Port> Recipe::upstreamOf(const Port& port) const {
   return line;
 }
 
-Port Recipe::frameOf(const Port& port) const {
-  const std::vector<Port> line = upstreamOf(port);
-  return *std::ranges::find_if(
-      line, [this](const Port& each) { return each.isSource() || stage(each.stage).type->crops; });
+const Port& Recipe::frameOf(const Port& port) const {
+  const Port* origin = &resolve(port);
+  while (!origin->isSource() && !stage(origin->stage).type->crops)
+    origin = &resolve(stage(origin->stage).inputs.front());
+  return *origin;
 }
 
 Port Recipe::usualInput(const InputPort& input, const Port& first) const {

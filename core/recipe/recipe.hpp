@@ -81,7 +81,7 @@ struct Recipe {
   /// The port, its stage's first input, and so on back to the source.
   std::vector<Port> upstreamOf(const Port& port) const;
   /// The last crop upstream, or else the source.
-  Port frameOf(const Port& port) const;
+  const Port& frameOf(const Port& port) const;
   /// What a further input reads unless told otherwise, given the stage's first.
   Port usualInput(const InputPort& input, const Port& first) const;
 

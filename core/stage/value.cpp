@@ -20,13 +20,14 @@ bool Value::squared() const {
 
 Image Value::plain(Backend& backend) const {
   if (image.type <= PixelType::F32 || kind == Kind::Labels) return image;
-  return backend.toFloat(image, squared());
+  return backend.filters().toFloat(image, squared());
 }
 
 Image Value::asMask(Backend& backend) const {
   if (image.type == PixelType::U8) return image;
-  return backend.mask(image.type <= PixelType::F32 ? image : backend.toFloat(image, false), 0,
-                      Foreground::Bright);
+  return backend.mask(
+      image.type <= PixelType::F32 ? image : backend.filters().toFloat(image, false), 0,
+      Foreground::Bright);
 }
 
 double figureIn(const std::vector<Figure>& figures, std::string_view key) {

@@ -43,7 +43,7 @@ struct Gradient {
     std::vector<Value>& outputs = run.result.outputs;
     outputs[0].image = gradient.magnitudes.values;
     outputs[0].detail = gradient;
-    if (run.wants(1)) outputs[1].image = run.backend.direction(gradient);
+    if (run.wants(1)) outputs[1].image = run.backend.filters().direction(gradient.gx, gradient.gy);
     outputs[2].image = gradient.gx;
     outputs[3].image = gradient.gy;
   }

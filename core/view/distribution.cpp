@@ -23,7 +23,7 @@ Rect cellsUnder(Rect part, const Value& value) {
 
 Distribution Distribution::of(const Value& value, Backend& backend, std::optional<Rect> part) {
   Image gray = backend.gray(value.plain(backend), {});
-  if (gray.type > PixelType::F32) gray = backend.toFloat(gray, false);
+  if (gray.type > PixelType::F32) gray = backend.filters().toFloat(gray, false);
   Histogram histogram =
       backend.histogram(part ? gray.part(cellsUnder(*part, value)) : static_cast<ImageView>(gray));
   std::vector<std::uint64_t>& counts = histogram.counts;

@@ -87,9 +87,9 @@ class FiltersTest : public QObject {
       };
       compare(backend->filters().extreme(resident, radius, Extreme::Least), imageOf(least));
       compare(backend->filters().mean(resident, radius), plain->filters().mean(image, radius));
-      const Image real = plain->toFloat(image, false);
+      const Image real = plain->filters().toFloat(image, false);
       compare(backend->filters().extreme(backend->upload(real), radius, Extreme::Least),
-              plain->toFloat(imageOf(least), false));
+              plain->filters().toFloat(imageOf(least), false));
       const LocalRule niblack{.deviations = -0.2F};
       compare(backend->filters().localMask(resident, radius, niblack),
               plain->filters().localMask(image, radius, niblack));

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QFile>
 #include <QFileInfo>
+#include <QLocale>
 #include <cmath>
 
 namespace limen::ui {
@@ -32,6 +33,8 @@ QString numberText(double value, int digits) {
                      (value == std::floor(value) || std::abs(value) >= std::pow(10, digits - 1));
   return whole ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
 }
+
+QString countText(double count) { return QLocale().toString(std::llround(count)); }
 
 QString durationText(double milliseconds) {
   if (milliseconds < 0.005) return QCoreApplication::translate("text", "< 0.01 ms");
@@ -106,8 +109,8 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
   if (stage.settings.empty())
     parts << qText(figures[0].key) + ' ' + figureText(figures[0].value, figures[0].word);
   if (stage.type->outputs.front().kind == Kind::Labels)
-    parts.prepend(QCoreApplication::translate("text", "%1 found")
-                      .arg(numberText(figureIn(figures, "count"))));
+    parts.prepend(
+        QCoreApplication::translate("text", "%1 found").arg(countText(figureIn(figures, "count"))));
   return parts.join(", ");
 }
 

@@ -22,6 +22,8 @@ QString asToolTip(const QString& plain);
 
 /// Whole numbers in full, and others to about this many digits.
 QString numberText(double value, int digits = 4);
+/// With its thousands set apart.
+QString countText(double count);
 QString durationText(double milliseconds);
 
 /// "Blur", "Blur 2" or "Gradient: direction".

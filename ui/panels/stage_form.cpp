@@ -138,7 +138,9 @@ QString StageForm::describeFigures(const Stage& stage) const {
     if (figure.word.empty() &&
         std::ranges::count(stage.type->parameters, figure.key, &Parameter::key) > 0)
       continue;
-    lines << qText(figure.key).replace('_', ' ') + ": " + figureText(figure.value, figure.word);
+    lines << qText(figure.key).replace('_', ' ') + ": " +
+                 (figure.key == "count" ? countText(figure.value)
+                                        : figureText(figure.value, figure.word));
   }
   return lines.join('\n');
 }

@@ -1,14 +1,10 @@
 #include "ui/plots/count_plot.hpp"
 
-#include <QLocale>
 #include <cmath>
 
+#include "ui/model/text.hpp"
+
 namespace limen::ui {
-namespace {
-
-QString countText(double count) { return QLocale().toString(std::llround(count)); }
-
-}  // namespace
 
 CountPlot::CountPlot(const QRectF& box, const QFont& font, Range levels, double most)
     : top_(1.08 * std::max(most, 2.0)), axes_{box, levels} {

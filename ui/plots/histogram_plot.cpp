@@ -13,7 +13,7 @@ using Role = HistogramSubject::Role;
 
 constexpr int kLegendLines = 3;
 
-QString countText(double count) {
+QString briefCount(double count) {
   if (count >= 1e6) return numberText(count / 1e6, 3) + "M";
   return count >= 1e3 ? numberText(count / 1e3, 3) + "k" : numberText(count);
 }
@@ -125,7 +125,7 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
   for (int tick = 0;; ++tick) {
     const double count = logarithmic ? std::pow(factor, tick) : step * (tick + 1);
     if (count > tallest) break;
-    plot.drawLevel(painter, theme, shareOf(count), countText(count));
+    plot.drawLevel(painter, theme, shareOf(count), briefCount(count));
   }
 
   // One shape for each colour, so that no seams show between bars.
