@@ -176,6 +176,7 @@ class Backend {
       : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
 
   BufferPool& pool() { return *pool_; }
+  bool hasReports() const { return reports_->use().liveBytes > 0; }
 
   virtual void zero(void* address, std::size_t bytes) = 0;
   /// Between any two memories. Waits for the copy.

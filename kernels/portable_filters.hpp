@@ -182,13 +182,19 @@ class PortableFilters final : public Filters, PortableTools<Context> {
   template <class T, class Rule>
   Image slide(const Image& image, int radius, Rule rule) {
     Image out = backend.allocate(image.size(), kPixelTypeOf<typename Rule::Out>);
-    constexpr bool kMayBeNarrow = sizeof(T) == 1 || !Rule::kSquares;
-    using Narrow = std::conditional_t<kMayBeNarrow, std::uint32_t, std::uint64_t>;
-    const double greatestTerm = std::pow(std::numeric_limits<T>::max(), Rule::kSquares ? 2 : 1);
-    if (greatestTerm * (2 * radius + 1) * (2 * radius + 1) <= INT32_MAX) {
-      slideWindow(context, T{}, Narrow{}, image, radius, rule, out);
+    const auto slideAs = [&](auto sum) {
+      slideWindow(context, T{}, sum, image, radius, rule, out);
+    };
+    constexpr double kPixel = std::numeric_limits<T>::max();
+    constexpr auto fitsWord = [](int side) {
+      return kPixel * (Rule::kSquares ? kPixel : 1) * side * side <= INT32_MAX;
+    };
+    if constexpr (fitsWord(2 * kMaxWindowRadius + 1)) {
+      slideAs(std::uint32_t{});
+    } else if constexpr (!fitsWord(1)) {
+      slideAs(std::uint64_t{});
     } else {
-      slideWindow(context, T{}, std::uint64_t{}, image, radius, rule, out);
+      fitsWord(2 * radius + 1) ? slideAs(std::uint32_t{}) : slideAs(std::uint64_t{});
     }
     return out;
   }

@@ -39,12 +39,13 @@ class Offer {
 class Execution {
  public:
   Execution(const Recipe& recipe, Value source, const Image& reference, Backend& backend,
-            RunResult& run)
+            RunResult& run, bool advises)
       : recipe_(recipe),
         source_(std::move(source)),
         reference_(reference),
         backend_(backend),
-        run_(run) {}
+        run_(run),
+        advises_(advises) {}
 
   const Value& valueAt(const Port& port) const {
     const Port& origin = recipe_.resolve(port);
@@ -75,7 +76,8 @@ class Execution {
       last.type->run(last.settings, stageRun);
     }
     if (stageRun.afterwards) unread_.emplace_back(result, std::move(stageRun.afterwards));
-    unadvised_.emplace_back(result, std::move(stageRun.advise));
+    if (advises_ && stageRun.advise) unadvised_.emplace_back(result, std::move(stageRun.advise));
+    result->advised = advises_;
     run_.stages[step.stages.back()] = result;
     return result;
   }
@@ -87,10 +89,7 @@ class Execution {
   }
 
   void advise() {
-    for (const auto& [result, add] : unadvised_) {
-      if (add) add(*result);
-      result->advised = true;
-    }
+    for (const auto& [result, add] : unadvised_) add(*result);
   }
 
  private:
@@ -102,6 +101,7 @@ class Execution {
   const Image& reference_;
   Backend& backend_;
   RunResult& run_;
+  bool advises_;
   Pending unread_;
   Pending unadvised_;
 };
@@ -141,7 +141,7 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   RunResult run;
   Value start = resident(source);
   start.blueFirst = options.blueFirst;
-  Execution execution(recipe, std::move(start), source.reference(), *backend_, run);
+  Execution execution(recipe, std::move(start), source.reference(), *backend_, run, options.advise);
   const Clock::time_point started = Clock::now();
   run.stages.resize(recipe.stages.size());
 
@@ -173,7 +173,7 @@ RunResult Engine::runOnce(const Recipe& recipe, const Source& source, std::span<
   for (const Port& port : wanted) run.values.push_back(execution.valueAt(port));
   execution.finish();
   run.milliseconds = millisecondsSince(started);
-  if (options.advise) execution.advise();
+  execution.advise();
   if (caching && options.keep && !source.isPassing()) {
     for (const Step& step : steps)
       cache_.insert(keys[step.stages.back()], run.stages[step.stages.back()]);

@@ -45,7 +45,7 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
     return properties.name;
   }
 
-  void finish() override { loop().finish(); }
+  void finish() override { loop().finish(hasReports()); }
 
   void copyPixels(const ImageView& to, const ImageView& from) override {
     check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, from.rowBytes(),

@@ -85,8 +85,10 @@ void maxWindow(Context context, T /*pixel*/, const loops::MaxWindow& job) {
     context.forEach(blocksOf(tiles), MaxDown<T, kRowsPerGroup>{down, groups});
   }
   const loops::MaxWindow across{columns, out, radius, flip};
-  2 * radius < kChunkPixels<T> ? maxAcross<T, 1>(context, across)
-                               : maxFarAcross<T>(context, across);
+  if constexpr (sizeof(T) < 4) {
+    if (2 * radius < kChunkPixels<T>) return maxAcross<T, 1>(context, across);
+  }
+  maxFarAcross<T>(context, across);
 }
 
 }  // namespace limen::cuda

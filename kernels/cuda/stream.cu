@@ -11,9 +11,9 @@ __global__ void zeroWords(std::uint32_t* words, std::int64_t count) {
   if (threadInGrid() < count) words[threadInGrid()] = 0;
 }
 
-__global__ void answer(std::uint32_t* word, std::uint32_t number) {
+__global__ void answer(std::uint32_t* word, std::uint32_t number, bool afterReports) {
   awaitEarlierKernels();
-  __threadfence_system();
+  if (afterReports) __threadfence_system();
   *static_cast<volatile std::uint32_t*>(word) = number;
 }
 
@@ -54,9 +54,9 @@ Stream::Stream(std::optional<cudaStream_t> borrowed)
 
 // A last kernel's word arrives two microseconds before the driver's. Work that takes long, or has
 // failed, is left to the driver.
-void Stream::finish() const {
+void Stream::finish(bool hasReports) const {
   if (!answer_ || !kernelsQueued_) return drain();
-  launch(answer, {1, 1}, answer_.get(), ++finishes_);
+  launch(answer, {1, 1}, answer_.get(), ++finishes_, hasReports);
   kernelsQueued_ = false;
   const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
   while (std::atomic_ref(*answer_).load(std::memory_order_acquire) != finishes_) {

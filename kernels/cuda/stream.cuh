@@ -73,8 +73,8 @@ class Stream {
 
   cudaStream_t handle() const { return handle_; }
   int multiprocessors() const { return multiprocessors_; }
-  /// For work that ends with a kernel.
-  void finish() const;
+  /// For work that ends with a kernel. It is quicker if none has written to host memory.
+  void finish(bool hasReports = true) const;
   /// For work that may end with a copy.
   void drain() const;
   void zero(void* address, std::size_t bytes) const;

@@ -35,7 +35,7 @@ class Partition {
  public:
   /// Candidates for one cut: more would take longer than another grid.
   static constexpr int kFew = 48;
-  static constexpr int kNear = 512;
+  static constexpr int kNear = 384;
 
   /// For the few candidates that are usual.
   struct Scratch {
@@ -65,17 +65,13 @@ class Partition {
   LIMEN_HD int search(Team& team) {
     if (cuts_ == 0) return 0;
     keepAll(team);
-    const auto group = team.nearest();
-    while (true) {
-      refine(team);
-      for (int step = 1; step < cuts_; ++step) extend(team, step);
-      const List last = list(kUpward, cuts_ - 1);
-      best_ = firstGreatest<2>(group, last.size, [&](int i) {
-        return last[i].reach[kUpward].certain + last[i].reach[kDownward].certain;
-      });
-      if (cell_ == 1) return cuts_;
-      keepHopeful(team, best_.score);
+    while (cell_ > 1) {
+      shift_ = 1;
+      while (cell_ >> shift_ > 1 && (shift_ < 2 || 2 * count() <= kFew * cuts_)) ++shift_;
+      cell_ >>= shift_;
+      count() <= kNear ? searchGrid<true>(team) : searchGrid<false>(team);
     }
+    return cuts_;
   }
 
   LIMEN_HD int lastBinBefore(int cut) const {
@@ -134,13 +130,25 @@ class Partition {
     keptCount_ = cuts_ * (kCells + 1);
   }
 
+  /// It is compiled apart for the few, as a GPU is quicker when it knows where they are.
+  template <bool AreFew, class Team>
+  LIMEN_HD void searchGrid(Team& team) {
+    candidates_ = AreFew ? scratch_.candidates : tables_.candidates;
+    refine(team);
+    for (int step = 1; step < cuts_; ++step) extend<AreFew>(team, step);
+    const List last = list(kUpward, cuts_ - 1);
+    const auto group = team.nearest();
+    best_ = firstGreatest<2>(group, last.size, [&](int i) {
+      return last[i].reach[kUpward].certain + last[i].reach[kDownward].certain;
+    });
+    if (cell_ == 1) return;
+    kept_ = AreFew ? scratch_.kept : tables_.kept;
+    keepHopeful(team, best_.score);
+  }
+
   /// Divides the cell below each kept place.
   template <class Team>
-  LIMEN_HD void refine(Team& team) {
-    shift_ = 1;
-    while (cell_ >> shift_ > 1 && (shift_ < 2 || 2 * count() <= kFew * cuts_)) ++shift_;
-    cell_ >>= shift_;
-    candidates_ = count() <= kNear ? scratch_.candidates : tables_.candidates;
+  LIMEN_HD void refine(Team& team) const {
     const auto placeOf = [&](int i) {
       return kept_[i >> shift_] - (~i & ((1 << shift_) - 1)) * cell_;
     };
@@ -181,12 +189,12 @@ class Partition {
 
   /// Adds a class in both directions. The best earlier cut never moves back as a cut moves on, so a
   /// few candidates, far apart, narrow the search for those between: n log n steps, not n squared.
-  template <class Team>
+  template <bool AreFew, class Team>
   LIMEN_HD void extend(Team& team, int step) const {
     constexpr int kBits = 3;
     const int rows = std::max(list(kUpward, step).size, list(kDownward, step).size);
     int widest = 0;
-    while (rows >> widest > 2 * kFew) widest += kBits;
+    while (!AreFew && rows >> widest > 2 * kFew) widest += kBits;
     for (int gap = widest; gap >= 0; gap -= kBits) {
       team.forEachInGroups(2 * (((rows - 1) >> gap) + 1), [&](auto& helpers, int task) {
         const int way = task & 1;
@@ -243,7 +251,6 @@ class Partition {
     int ends[kMaxCuts];
     LIMEN_FLAT
     for (int cut = 0; cut < kMaxCuts; ++cut) ends[cut] = std::min(firstOf(cut + 1), all);
-    kept_ = all <= kNear ? scratch_.kept : tables_.kept;
     keptCount_ = team.accumulate(
         all, [&](int i) { return isKept(i) ? 1 : 0; },
         [&](int i, int upTo) {

@@ -187,17 +187,25 @@ class Npp : public Peer {
   }
 
   Run median(NppiSize window, NppiPoint middle) {
-    // From 15x15 on, NPP faults on a whole 4K image.
-    const NppiSize band{size_.width, window.width < 15 ? size_.height : size_.height / 4};
+    if (window.width >= 15) return innerMedian(window, middle);
     Npp32u bytes = 0;
-    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(band, window, &bytes, NPP_BORDER_REPLICATE,
-                                                         context_));
+    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_, window, &bytes,
+                                                         NPP_BORDER_REPLICATE, context_));
     return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
-      for (int top = 0; top < size_.height; top += band.height) {
-        check(nppiFilterMedianBorder_8u_C1R_Ctx(
-            in + top * pitch_, pitch_, size_, {0, top}, result_.get() + top * pitch_, pitch_, band,
-            window, middle, scratch.get(), NPP_BORDER_REPLICATE, context_));
-      }
+      check(nppiFilterMedianBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, result_.get(), pitch_,
+                                              size_, window, middle, scratch.get(),
+                                              NPP_BORDER_REPLICATE, context_));
+    };
+  }
+
+  /// From 15x15 on, NPP faults unless it is spared the border.
+  Run innerMedian(NppiSize window, NppiPoint middle) {
+    const NppiSize inner{size_.width - 2 * middle.x, size_.height - 2 * middle.y};
+    Npp32u bytes = 0;
+    check(nppiFilterMedianGetBufferSize_8u_C1R_Ctx(inner, window, &bytes, context_));
+    return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
+      check(nppiFilterMedian_8u_C1R_Ctx(in + middle.y * pitch_ + middle.x, pitch_, result_.get(),
+                                        pitch_, inner, window, middle, scratch.get(), context_));
     };
   }
 

@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/analysis/samples.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/trial.hpp"
 
@@ -63,8 +64,7 @@ std::vector<StageWork> stageWorks() {
   };
   addWindows({"Flatten", "flatten", {"foreground=bright"}}, {51});
   addWindows({"Median", "median"}, {3, 5, 9, 15});
-  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"},
-             {3, 15, 151, 1001});
+  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151, 501});
   addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});
@@ -103,12 +103,25 @@ void printStageRow(Device& device, const StageWork& work, const Picture& photo, 
   agreed = result;
 
   const std::vector<Image> copies = device.copiesOf(input);
-  const double limen = device.milliseconds(recipe, copies);
-  const auto [peer, peerName] =
-      device.fastestPeer({.chain = Chain::Stage, .window = work.window, .call = work.call}, copies);
+  // In turns, as a machine's speed drifts by more than the quickest stages differ.
+  constexpr int kMostTurns = 7;
+  constexpr double kMostMilliseconds = 60;
+  std::vector<double> limens;
+  std::vector<double> peers;
+  std::vector<double> floors;
+  std::string peerName;
+  for (double spent = 0; limens.size() < kMostTurns && spent < kMostMilliseconds;) {
+    limens.push_back(device.milliseconds(recipe, copies));
+    std::tie(peers.emplace_back(), peerName) = device.fastestPeer(
+        {.chain = Chain::Stage, .window = work.window, .call = work.call}, copies);
+    floors.push_back(device.floorMilliseconds(input.bytes() + result.bytes()));
+    spent += std::fmax(limens.back(), peers.back());
+  }
+  const double limen = medianOf(limens);
+  const double peer = peerName.empty() ? kNaN : medianOf(peers);
   std::println("| {} | {} | {} | {} | {} | {} |", device.name, work.name, duration(limen),
                std::isnan(peer) ? "" : duration(peer) + ", " + peerName, factor(peer / limen),
-               factor(limen / device.floorMilliseconds(input.bytes() + result.bytes())));
+               factor(limen / medianOf(floors)));
   std::fflush(stdout);
 }
 

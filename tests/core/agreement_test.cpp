@@ -1,5 +1,6 @@
 #include <format>
 
+#include "core/analysis/levels.hpp"
 #include "core/objects/object_table.hpp"
 #include "core/recipe/editing.hpp"
 #include "tests/support/images.hpp"
@@ -31,8 +32,40 @@ class AgreementTest : public QObject {
     }
   }
 
+  void operationsThatRecipesSeldomReachAgreeToo_data() { addBackendRows(); }
+  void operationsThatRecipesSeldomReachAgreeToo() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    const auto plain = makeCpuBackend(1);
+    for (unsigned seed = 0; seed < 18; ++seed) {
+      Dice dice(seed);
+      const Size size = dice.size();
+      const auto type = static_cast<PixelType>(seed % 3);
+      const std::array images{dice.image(size, type, 1), dice.image(size, type, 1),
+                              dice.image(size, PixelType::U8, 1)};
+      const auto expected = seldomReached(*plain, images);
+      const auto actual = seldomReached(*backend, images);
+      for (const auto& [name, image] : actual)
+        VERIFY_SAME(difference(backend->download(image), expected.at(name)),
+                    std::format("seed {}: {}", seed, name));
+    }
+  }
+
  private:
   static constexpr unsigned kSeeds = 240;
+
+  static std::map<std::string, Image> seldomReached(Backend& backend,
+                                                    const std::array<Image, 3>& images) {
+    Filters& filters = backend.filters();
+    const Image image = backend.upload(images[0]);
+    const Image mask = backend.mask(backend.upload(images[2]), 100, Foreground::Bright);
+    return {{"toFloat", filters.toFloat(image, false)},
+            {"select", filters.select(mask, image, 7)},
+            {"pastHalfway",
+             filters.pastHalfway(image, backend.upload(images[1]), 9, Foreground::Bright)},
+            {"quantise", filters.quantise(image, 3, 200, kWideBins)},
+            {"wide mean", filters.localMask(asWholeNumbers(backend, image), 120, {})}};
+  }
 
   static Setting randomSetting(Dice& dice, const Parameter& parameter) {
     if (parameter.isChoice())

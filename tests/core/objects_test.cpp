@@ -135,6 +135,11 @@ class ObjectsTest : public QObject {
                  .stage("score")
                  .figure("expected"),
              3);
+    labels.convertTo(labels, CV_32F);
+    QCOMPARE(Trial(engine, Source(imageOf(found), imageOf(labels)), recipe)
+                 .stage("score")
+                 .figure("object_f1"),
+             2.0 / 7);
     VERIFY_CONTAINS(Trial(engine, Source(imageOf(found)), recipe).notices(), "no reference");
   }
 
