@@ -19,8 +19,8 @@ PixelType sourceTypeOf(const Ridges& ridges) {
 
 void Backend::expectManySizes() {
   constexpr std::size_t kMostWaste = std::size_t{16} << 20;
-  pool_->allowWaste(kMostWaste);
-  reports_->allowWaste(kMostWaste);
+  pools_.own->allowWaste(kMostWaste);
+  pools_.transfers->allowWaste(kMostWaste);
 }
 
 void Backend::offer(const ImageView& memory) {
@@ -31,14 +31,14 @@ Image Backend::allocate(Size size, PixelType type, int channels) {
   const bool fits =
       offered_.size() == size && offered_.type == type && offered_.channels == channels;
   if (fits && offered_.storage.use_count() == 1) return offered_;
-  return Image::allocate(*pool_, memory_, size, type, channels);
+  return Image::allocate(*pools_.own, memory_, size, type, channels);
 }
 
 Image Backend::allocateOnHost(Size size, PixelType type, int channels) {
   constexpr std::int64_t kMostPinned = std::int64_t{128} << 20;
   if (size.pixels() * channels * bytesOf(type) > kMostPinned)
     return Image::onHost(size, type, channels);
-  return Image::allocate(*reports_, Memory::Host, size, type, channels);
+  return Image::allocate(*pools_.transfers, Memory::Host, size, type, channels);
 }
 
 Image Backend::upload(const Image& image) {
@@ -116,8 +116,8 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
 
 Histogram Backend::histogram(const ImageView& gray) {
   const auto counted = countsOf(gray);
-  const auto onHost =
-      std::static_pointer_cast<LevelCounts>(reports_->take(LevelCounts::bytesFor(gray.type)));
+  const auto onHost = std::static_pointer_cast<LevelCounts>(
+      pools_.transfers->take(LevelCounts::bytesFor(gray.type)));
   copy(onHost.get(), counted.get(), LevelCounts::bytesFor(gray.type));
   return {Binning(gray.type, onHost->range),
           {onHost->counts, onHost->counts + binCountOf(gray.type)}};

@@ -88,8 +88,8 @@ class Backend {
   virtual void finish() = 0;
 
   Memory memory() const { return memory_; }
-  MemoryUse memoryUse() const { return pool_->use(); }
-  void trimMemory() { pool_->trim(); }
+  MemoryUse memoryUse() const { return pools_.own->use(); }
+  void trimMemory() { pools_.own->trim(); }
   /// Lets images of unlike sizes share memory, whose first touch is slow. It does not suit a cache,
   /// which would hold more than it counts.
   void expectManySizes();
@@ -140,19 +140,19 @@ class Backend {
 
   template <class T>
   Report<T> newReport() {
-    return std::static_pointer_cast<T>(reports_->take(sizeof(T)));
+    return std::static_pointer_cast<T>(pools_.reports->take(sizeof(T)));
   }
 
   // Scratch in this back end's memory.
 
   template <class T>
   std::shared_ptr<T> take(std::size_t count = 1) {
-    return std::static_pointer_cast<T>(pool_->take(count * sizeof(T)));
+    return std::static_pointer_cast<T>(pools_.own->take(count * sizeof(T)));
   }
 
   template <class T>
   std::shared_ptr<T> takeZeroed(std::size_t bytes) {
-    const Buffer buffer = pool_->take(bytes);
+    const Buffer buffer = pools_.own->take(bytes);
     zero(buffer.get(), bytes);
     return std::static_pointer_cast<T>(buffer);
   }
@@ -172,11 +172,17 @@ class Backend {
   }
 
  protected:
-  Backend(Memory memory, std::shared_ptr<BufferPool> pool, std::shared_ptr<BufferPool> reports)
-      : memory_(memory), pool_(std::move(pool)), reports_(std::move(reports)) {}
+  struct Pools {
+    std::shared_ptr<BufferPool> own;
+    /// Host memory that is quick to copy, and host memory that the back end's loops write to.
+    std::shared_ptr<BufferPool> transfers;
+    std::shared_ptr<BufferPool> reports;
+  };
 
-  BufferPool& pool() { return *pool_; }
-  bool hasReports() const { return reports_->use().liveBytes > 0; }
+  Backend(Memory memory, Pools pools) : memory_(memory), pools_(std::move(pools)) {}
+
+  BufferPool& pool() { return *pools_.own; }
+  bool hasReports() const { return pools_.reports->use().liveBytes > 0; }
 
   virtual void zero(void* address, std::size_t bytes) = 0;
   /// Between any two memories. Waits for the copy.
@@ -199,8 +205,7 @@ class Backend {
 
   Memory memory_;
   Image offered_;
-  std::shared_ptr<BufferPool> pool_;
-  std::shared_ptr<BufferPool> reports_;
+  Pools pools_;
 };
 
 /// Those that this process may use, which under a scheduler are not all.

@@ -60,9 +60,8 @@ class PortableBackend : public Backend {
 
  protected:
   template <class... LoopArguments>
-  PortableBackend(Memory memory, std::shared_ptr<BufferPool> pool,
-                  std::shared_ptr<BufferPool> reports, LoopArguments... arguments)
-      : Backend(memory, std::move(pool), std::move(reports)), loop_(arguments...) {}
+  PortableBackend(Memory memory, Pools pools, LoopArguments... arguments)
+      : Backend(memory, std::move(pools)), loop_(arguments...) {}
 
   Loop& loop() { return loop_; }
   const Loop& loop() const { return loop_; }

@@ -16,7 +16,7 @@ namespace {
 class CpuBackend final : public PortableBackend<cpu::Workers> {
  public:
   CpuBackend(const std::shared_ptr<BufferPool>& pool, int threads)
-      : PortableBackend(Memory::Host, pool, pool, threads) {}
+      : PortableBackend(Memory::Host, {pool, pool, pool}, threads) {}
 
   std::string description() const override {
     const int threads = loop().threads();

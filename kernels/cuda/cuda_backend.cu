@@ -23,7 +23,7 @@ std::shared_ptr<BufferPool> devicePool() {
 }
 
 /// Kernels write their few reported numbers straight into host memory, which saves a copy.
-std::shared_ptr<BufferPool> reportPool() {
+std::shared_ptr<BufferPool> pinnedPool() {
   return std::make_shared<BufferPool>(
       [](std::size_t bytes) {
         void* block = nullptr;
@@ -35,7 +35,7 @@ std::shared_ptr<BufferPool> reportPool() {
 class CudaBackend final : public PortableBackend<cuda::Stream> {
  public:
   explicit CudaBackend(std::optional<cudaStream_t> borrowed)
-      : PortableBackend(Memory::Device, devicePool(), reportPool(), borrowed) {}
+      : PortableBackend(Memory::Device, {devicePool(), pinnedPool(), pinnedPool()}, borrowed) {}
 
   std::string description() const override {
     int device = 0;
