@@ -44,6 +44,7 @@ std::vector<StageWork> stageWorks() {
       {"Manual threshold", "threshold", {"level=100"}, Given::Photo, "manual"},
       {"Triangle threshold", "threshold", {"method=triangle"}},
       {"Huang threshold, uint16", "threshold", {"method=huang"}, Given::DeepPhoto, ""},
+      {"Li threshold, uint16", "threshold", {"method=li"}, Given::DeepPhoto, ""},
       {"Three classes", "classes"},
       {"Three classes, uint16", "classes", {}, Given::DeepPhoto},
       {"Five classes", "classes", {"count=5"}},
