@@ -17,6 +17,11 @@ PixelType sourceTypeOf(const Ridges& ridges) {
   return chain != nullptr ? chain->source.type : std::get<Magnitudes>(ridges).source;
 }
 
+void Backend::trimMemory() {
+  pools_.own->trim();
+  pools_.transfers->trim();
+}
+
 void Backend::expectManySizes() {
   constexpr std::size_t kMostWaste = std::size_t{16} << 20;
   pools_.own->allowWaste(kMostWaste);

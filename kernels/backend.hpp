@@ -89,7 +89,8 @@ class Backend {
 
   Memory memory() const { return memory_; }
   MemoryUse memoryUse() const { return pools_.own->use(); }
-  void trimMemory() { pools_.own->trim(); }
+  /// Gives back what it keeps for later runs.
+  virtual void trimMemory();
   /// Lets images of unlike sizes share memory, whose first touch is slow. It does not suit a cache,
   /// which would hold more than it counts.
   void expectManySizes();

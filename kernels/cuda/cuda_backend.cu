@@ -47,6 +47,11 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
 
   void finish() override { loop().finish(hasReports()); }
 
+  void trimMemory() override {
+    counter_ = {};
+    Backend::trimMemory();
+  }
+
   void copyPixels(const ImageView& to, const ImageView& from) override {
     check(cudaMemcpy2DAsync(to.data, to.stride, from.data, from.stride, from.rowBytes(),
                             from.height, cudaMemcpyDefault, loop().handle()),

@@ -37,9 +37,11 @@ LIMEN_HD int yen(const Steps<Team>& steps) {
 }
 
 /// Li and Tam (1998): from the mean, moves to the logarithmic mean of the class means until it
-/// stays. Values count from the least one.
+/// stays. Values count from the least one. Only the leader gets the result, as others would slow
+/// it.
 template <class Team>
 LIMEN_HD int li(const Steps<Team>& steps) {
+  if (!steps.team.leads()) return 0;
   double level = steps.total().mean();
   for (double before = -1; std::abs(level - before) > 0.5;) {
     before = level;
