@@ -36,7 +36,7 @@ class Runs {
  public:
   explicit Runs(const cv::Mat_<std::uint16_t>& sorted) {
     const double mean = std::round(cv::mean(sorted)[0]);
-    for (const std::uint16_t value : sorted) {
+    for (const int value : sorted) {
       if (value != upTo_.back().value) upTo_.push_back(upTo_.back());
       upTo_.back() = {value, upTo_.back().count + 1, upTo_.back().sum + value - mean};
     }
