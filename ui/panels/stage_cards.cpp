@@ -139,7 +139,9 @@ void StageCard::paint(QPainter* painter, const QStyleOptionViewItem& option,
   const auto thumbnail = index.data(Qt::DecorationRole).value<QImage>();
   QRectF place({}, QSizeF(thumbnail.size()).scaled(slot.size(), Qt::KeepAspectRatio));
   place.moveCenter(slot.center());
-  thumbnail.isNull() ? painter->fillRect(slot, theme.canvas) : painter->drawImage(place, thumbnail);
+  // Without a rim, a white mask would vanish into its card.
+  painter->fillRect(thumbnail.isNull() ? slot : place.adjusted(-1, -1, 1, 1), theme.canvas);
+  painter->drawImage(place, thumbnail);
 
   const QRect text = textIn(option.rect);
   const auto write = [&](const QString& words, int width, Qt::Alignment alignment,
