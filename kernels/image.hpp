@@ -56,7 +56,8 @@ LIMEN_HD decltype(auto) withStoredType(PixelType type, Body&& body) {
 constexpr int kBlockPixels = 64;
 
 constexpr int kMaxSide = 1 << 24;
-constexpr std::int64_t kMaxPixels = std::int64_t{1} << 32;
+/// So that any count of pixels fits in 32 bits.
+constexpr std::int64_t kMaxPixels = UINT32_MAX;
 
 struct Size {
   int width = 0;

@@ -10,6 +10,7 @@
 namespace limen {
 
 constexpr int kMaxClasses = 5;
+constexpr int kMaxCuts = kMaxClasses - 1;
 
 enum class Method : std::uint8_t {
   Otsu,
@@ -36,7 +37,7 @@ struct Threshold {
 struct Classified {
   Image image;  ///< Each pixel's class, spread from 0 to 255.
   /// Rising. Those beyond the classes that were asked for, or that the image has, are NaN.
-  Report<std::array<float, kMaxClasses - 1>> levels;
+  Report<std::array<float, kMaxCuts>> levels;
 };
 
 struct TileThreshold {

@@ -41,7 +41,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
     const int most = loops::Partition::Tables::sizeFor(summed.bins);
     const auto candidates = backend.template take<loops::Candidate>(most);
     const auto kept = backend.template take<int>(most);
-    const auto levels = backend.template newReport<std::array<float, kMaxClasses - 1>>();
+    const auto levels = backend.template newReport<std::array<float, kMaxCuts>>();
     const auto rule = backend.template take<loops::Classes>();
     inTeams(context, 1,
             loops::ChooseClasses{classes,
@@ -55,7 +55,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
         return this->template map<std::uint8_t, T>(chosen, gray);
       };
       return Classified{classes <= 3 ? mapBy(loops::ChosenClasses<T, 2>{rule.get()})
-                                     : mapBy(loops::ChosenClasses<T, loops::kMaxCuts>{rule.get()}),
+                                     : mapBy(loops::ChosenClasses<T, kMaxCuts>{rule.get()}),
                         levels};
     });
   }

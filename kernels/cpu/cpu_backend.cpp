@@ -42,16 +42,13 @@ class CpuBackend final : public PortableBackend<cpu::Workers> {
   }
 
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
+    if (source.channels == 1 || source.type == PixelType::F32)
+      return levels_->threshold(gray(source, rule), Method::Otsu, foreground);
     Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
+    const Image values =
+        source.type == PixelType::U8 ? result.mask : allocate(source.size(), source.type);
     const auto counted = takeZeroed<LevelCounts>(LevelCounts::bytesFor(source.type));
-    Image values;
-    if (source.channels == 1 || source.type == PixelType::F32) {
-      values = gray(source, rule);
-      cpu::countLevels(context(), values, *counted);
-    } else {
-      values = source.type == PixelType::U8 ? result.mask : allocate(source.size(), source.type);
-      cpu::countLevels(context(), source, rule, values, *counted);
-    }
+    cpu::countLevels(context(), source, rule, values, *counted);
     *result.level = cpu::otsuLevel(context(), source.type, *counted);
     cpu::mask(context(), values, *result.level, foreground, result.mask);
     return result;

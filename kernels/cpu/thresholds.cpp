@@ -42,8 +42,7 @@ class Counter {
   void addTo(LevelCounts& total) const {
     const std::uint32_t* even = copies_[0];
     const std::uint32_t* odd = copies_[1];
-    for (int bin = 0; bin < kWideBins; ++bin)
-      total.counts[bin] += std::uint64_t{even[bin]} + odd[bin];
+    for (int bin = 0; bin < kWideBins; ++bin) total.counts[bin] += even[bin] + odd[bin];
   }
 
  private:
@@ -121,7 +120,7 @@ void countLevels(Context context, const ImageView& source, GrayRule rule, const 
 
 float otsuLevel(Context context, PixelType type, const LevelCounts& counted) {
   const int bins = binCountOf(type);
-  using Bins = DenseBins<std::uint64_t>;
+  using Bins = DenseBins<std::uint32_t>;
   constexpr int kChunk = 4096;
   const int chunks = ceilDiv(bins, kChunk);
   const auto binsOf = [&](int chunk) {

@@ -22,7 +22,7 @@ std::shared_ptr<BufferPool> devicePool() {
       [](void* block) { checkQuietly(cudaFree(block)); });
 }
 
-/// Kernels write their few reported numbers straight into host memory, which saves a copy.
+/// Host memory that the GPU reaches directly: copies are quicker, and reports need none.
 std::shared_ptr<BufferPool> pinnedPool() {
   return std::make_shared<BufferPool>(
       [](std::size_t bytes) {
@@ -64,13 +64,16 @@ class CudaBackend final : public PortableBackend<cuda::Stream> {
   }
 
   Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) override {
+    // Float32 must be gray before it is counted, as its bins follow from its range.
+    const bool isFused =
+        source.type == PixelType::U8 || (source.type == PixelType::U16 && source.channels == 3);
+    if (!isFused) return levels_->threshold(gray(source, rule), Method::Otsu, foreground);
     Threshold result{allocate(source.size(), PixelType::U8), newReport<float>()};
     if (source.type == PixelType::U8) {
       fusedOtsu_(context(), source, rule, foreground, result);
     } else {
-      const bool fused = source.channels == 3 && source.type == PixelType::U16;
-      const Image values = fused ? allocate(source.size(), source.type) : gray(source, rule);
-      const auto counts = fused ? counter_(context(), source, rule, values) : countsOf(values);
+      const Image values = allocate(source.size(), source.type);
+      const auto counts = counter_(context(), source, rule, values);
       const auto level = take<float>();
       cuda::chooseOtsu(context(), source.type, counts.get(), level.get(), result.level.get());
       cuda::maskAt(context(), values, level.get(), foreground, result.mask);

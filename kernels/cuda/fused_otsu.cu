@@ -129,9 +129,7 @@ void FusedOtsu::operator()(Context context, const ImageView& source, GrayRule ru
     keptLimit_ = std::min(deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kOtherShared,
                           kMostKept) /
                  kBytesPerRound;
-    check(cudaFuncSetAttribute(otsuKernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               keptLimit_ * kBytesPerRound),
-          "reserve shared memory");
+    reserveShared(otsuKernel, keptLimit_ * kBytesPerRound);
     histograms_ = context.take<std::uint64_t>(2 * kLevels);
     context.stream.zero(histograms_.get(), 2 * kLevels * sizeof(std::uint64_t));
   }

@@ -93,15 +93,15 @@ struct OtsuScratch {
   Split splits[kChunkBins];
 };
 
-template <class LevelOf>
-__device__ OneBin ownBin(const std::uint64_t* counts, int bins) {
+template <class LevelOf, class Count>
+__device__ OneBin ownBin(const Count* counts, int bins) {
   const auto bin = static_cast<int>(threadInGrid());
   return {LevelOf{}(bin), bin < bins ? counts[bin] : 0};
 }
 
-template <class LevelOf>
+template <class LevelOf, class Count>
 __global__ void __launch_bounds__(kChunkBins)
-    tallyChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch) {
+    tallyChunks(const Count* counts, int bins, OtsuScratch* scratch) {
   awaitEarlierKernels();
   Tally total;
   talliesBefore<kChunkBins>(tallyOf(ownBin<LevelOf>(counts, bins)), total);
@@ -109,9 +109,9 @@ __global__ void __launch_bounds__(kChunkBins)
   if (threadInGrid() == 0) scratch->arrivals = 0;
 }
 
-template <class LevelOf, class Finish>
+template <class LevelOf, class Count, class Finish>
 __global__ void __launch_bounds__(kChunkBins)
-    splitChunks(const std::uint64_t* counts, int bins, OtsuScratch* scratch, Finish finish) {
+    splitChunks(const Count* counts, int bins, OtsuScratch* scratch, Finish finish) {
   __shared__ cub::Uninitialized<Tally> belowChunk;
   awaitEarlierKernels();
   const OneBin share = ownBin<LevelOf>(counts, bins);
@@ -131,12 +131,13 @@ __global__ void __launch_bounds__(kChunkBins)
 }
 
 /// Has one GPU thread call `finish(split)` with the Otsu split of up to 65,536 bins.
-template <class LevelOf, class Finish>
-void withOtsuSplit(Context context, const std::uint64_t* counts, int bins, Finish finish) {
+template <class LevelOf, class Count, class Finish>
+void withOtsuSplit(Context context, const Count* counts, int bins, Finish finish) {
   const auto scratch = context.take<OtsuScratch>();
   const Launch shape{ceilDiv(bins, kChunkBins), kChunkBins};
-  context.stream.launch(tallyChunks<LevelOf>, shape, counts, bins, scratch.get());
-  context.stream.launch(splitChunks<LevelOf, Finish>, shape, counts, bins, scratch.get(), finish);
+  context.stream.launch(tallyChunks<LevelOf, Count>, shape, counts, bins, scratch.get());
+  context.stream.launch(splitChunks<LevelOf, Count, Finish>, shape, counts, bins, scratch.get(),
+                        finish);
 }
 
 }  // namespace limen::cuda

@@ -12,7 +12,7 @@ namespace limen::cuda {
 template <class T>
 struct StoredPixels {
   using Loaded = loops::Block<T, kOctet>;
-  static constexpr int kLoadsInFlight = sizeof(T) == 1 ? 8 : 4;
+  static constexpr int kLoadsInFlight = sizeof(T) == 1 ? 4 : 2;
 
   ImageView gray;
 

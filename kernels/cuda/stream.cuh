@@ -51,9 +51,9 @@ constexpr int kLoopThreads = 256;
 template <class Body>
 __global__ void __launch_bounds__(kLoopThreads)
     forEachKernel(Size size, int blocksPerRow, Body body) {
-  awaitEarlierKernels();
   const int x = blockIdx.x % blocksPerRow * blockDim.x + threadIdx.x;
   const int y = blockIdx.x / blocksPerRow * blockDim.y + threadIdx.y;
+  awaitEarlierKernels();
   if (x < size.width && y < size.height) body(x, y);
 }
 
@@ -143,6 +143,13 @@ struct Context {
 };
 
 int deviceAttribute(cudaDeviceAttr attribute);
+
+/// Lets a kernel have more shared memory than the default.
+template <class Kernel>
+void reserveShared(Kernel* kernel, int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+        "reserve shared memory");
+}
 
 /// Fails if this build has no code for the current device.
 cudaError_t compiledArchitecture(int& architecture);

@@ -5,6 +5,7 @@
 #include <cub/warp/warp_scan.cuh>
 
 #include "kernels/cuda/stream.cuh"
+#include "kernels/loops/team.hpp"
 #include "kernels/rules/levels.hpp"
 
 // Sums over threads, of anything that has a + whose order does not matter.
@@ -15,24 +16,33 @@ namespace groups = cooperative_groups;
 
 using Plus = ::cuda::std::plus<>;
 
-/// Over `Width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
-/// who does would take longer than the sum.
-template <int Width = kWarp, class T>
-__device__ __forceinline__ T sumOfLanes(T own) {
-  const auto warp = groups::tiled_partition<kWarp>(groups::this_thread_block());
-  if constexpr (Width == kWarp) {
-    return groups::reduce(warp, own, groups::plus<T>());
-  } else {
-#pragma unroll
-    for (int distance = Width / 2; distance > 0; distance /= 2)
-      own = own + warp.shfl_xor(own, distance);
-    return own;
-  }
+template <class Word>
+__device__ __forceinline__ Word greatestOfLanes(Word own) {
+  return groups::reduce(groups::tiled_partition<kWarp>(groups::this_thread_block()), own,
+                        groups::greater<Word>());
 }
 
-__device__ __forceinline__ unsigned greatestOfLanes(unsigned own) {
-  return groups::reduce(groups::tiled_partition<kWarp>(groups::this_thread_block()), own,
-                        groups::greater<unsigned>());
+/// Over `width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
+/// who does would take longer than the sum.
+template <class T>
+__device__ __forceinline__ T sumOfLanes(T own, int width = kWarp) {
+  const auto warp = groups::tiled_partition<kWarp>(groups::this_thread_block());
+  // A warp has instructions of its own for single words.
+  if constexpr (std::is_integral_v<T>) {
+    if (width == kWarp) return groups::reduce(warp, own, groups::plus<T>());
+  } else if constexpr (std::is_same_v<T, loops::Best<std::int64_t>>) {
+    if (width == kWarp) {
+      const std::int64_t high = greatestOfLanes(static_cast<int>(own.score >> 32));
+      const std::int64_t score =
+          high << 32 |
+          greatestOfLanes(own.score >> 32 == high ? static_cast<unsigned>(own.score) : 0);
+      return {score, ~greatestOfLanes(own.score == score ? ~own.index : INT_MIN)};
+    }
+  }
+#pragma unroll
+  for (int distance = 1; distance < kWarp && distance < width; distance *= 2)
+    own = own + warp.shfl_xor(own, distance);
+  return own;
 }
 
 /// Over the lanes of a warp, up to and with this one.
@@ -53,7 +63,7 @@ __device__ T sumOfBlock(const T& own) {
   if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp].Alias() = ofWarp;
   __syncthreads();
   if (threadIdx.x < kWarp) {
-    const T sum = sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x % (Threads / kWarp)].Alias());
+    const T sum = sumOfLanes(ofWarps[threadIdx.x % (Threads / kWarp)].Alias(), Threads / kWarp);
     if (threadIdx.x == 0) total.Alias() = sum;
   }
   __syncthreads();

@@ -32,7 +32,7 @@ struct Lanes {
 
   template <class T>
   __device__ static T sum(const T& own) {
-    return sumOfLanes<Width>(own);
+    return sumOfLanes(own, Width);
   }
 
   template <class ValueAt>
@@ -71,10 +71,23 @@ class Team {
     if (blocks_ > 1 && count <= blocks_) {
       Team block = nearby();
       if (block_ < count) body(block, block_);
+      meet();
     } else if (blocks_ > 1 || count * kWarp <= kTeamThreads) {
       inGroupsOf<kWarp>(count, body);
     } else {
       inGroupsOf<kWarp / 8>(count, body);
+    }
+  }
+
+  template <int Width, class Body>
+  __device__ void inGroupsOf(int count, Body body) const {
+    constexpr int kPerWarp = kWarp / Width;
+#pragma unroll 1
+    for (int first = (threadIdx.x / kWarp * blocks_ + block_) * kPerWarp; first < count;
+         first += size() / Width) {
+      const int i = first + threadIdx.x % kWarp / Width;
+      const Lanes<Width> lanes{i >= count};
+      body(lanes, min(i, count - 1));
     }
     meet();
   }
@@ -105,7 +118,10 @@ class Team {
       sum = sum + fromThread(block_, beforeBlock);
     }
 #pragma unroll 1
-    for (int i = first; i < end; ++i) visit(i, sum = sum + (i == first ? head : valueAt(i)));
+    for (int i = first; i < end; ++i) {
+      const T own = i == first ? head : valueAt(i);
+      visit(i, sum = sum + own, own);
+    }
     meet();
     return total;
   }
@@ -113,18 +129,6 @@ class Team {
  private:
   __device__ void meet() const {
     blocks_ == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
-  }
-
-  template <int Width, class Body>
-  __device__ void inGroupsOf(int count, Body body) const {
-    constexpr int kPerWarp = kWarp / Width;
-#pragma unroll 1
-    for (int first = (threadIdx.x / kWarp * blocks_ + block_) * kPerWarp; first < count;
-         first += size() / Width) {
-      const int i = first + threadIdx.x % kWarp / Width;
-      const Lanes<Width> lanes{i >= count};
-      body(lanes, min(i, count - 1));
-    }
   }
 
   template <class T>

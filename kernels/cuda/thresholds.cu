@@ -45,11 +45,12 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
 template <class T, template <class> class Pixels>
 __global__ void __launch_bounds__(kCountThreads)
     countBins(Pixels<T> pixels, int groups, LevelCounts* out, LevelCounts* next) {
-  extern __shared__ std::uint32_t counts[];
+  extern __shared__ __align__(16) std::uint32_t counts[];
   const ImageView& gray = pixels.gray;
   const unsigned bins = binCountOf(gray.type) / groups;
   const int firstBin = blockIdx.x % groups * bins;
-  for (unsigned bin = threadIdx.x; bin < bins; bin += kCountThreads) counts[bin] = 0;
+  for (unsigned bin = threadIdx.x; bin < bins / 4; bin += kCountThreads)
+    reinterpret_cast<uint4*>(counts)[bin] = {};
   __syncthreads();
   awaitEarlierKernels();
   if (threadInGrid() == 0) next->range = {};
@@ -63,12 +64,19 @@ __global__ void __launch_bounds__(kCountThreads)
   });
   __syncthreads();
   constexpr int kInFlight = sizeof(T) == 1 ? 1 : 8;
-  for (unsigned bin = threadIdx.x; bin < bins; bin += kInFlight * kCountThreads) {
-    loops::Block<std::uint32_t, kInFlight> own;
-    own.fill([&](int i) { return counts[bin + i * kCountThreads]; });
+  // One addition carries two counts. Blocks start at different places, so as not to queue.
+  const unsigned pairs = bins / 2;
+  const auto* ownPairs = reinterpret_cast<const std::uint64_t*>(counts);
+  auto* allPairs = reinterpret_cast<std::uint64_t*>(out->counts + firstBin);
+  for (unsigned first = threadIdx.x; first < pairs; first += kInFlight * kCountThreads) {
+    const auto pairAt = [&](int i) {
+      return (first + (i + blockIdx.x / groups) * kCountThreads) & (pairs - 1);
+    };
+    loops::Block<std::uint64_t, kInFlight> own;
+    own.fill([&](int i) { return ownPairs[pairAt(i)]; });
 #pragma unroll
     for (int i = 0; i < kInFlight; ++i) {
-      if (own[i] != 0) addCount(out->counts + firstBin + bin + i * kCountThreads, own[i]);
+      if (own[i] != 0) addCount(allPairs + pairAt(i), own[i]);
     }
   }
 }
@@ -126,9 +134,7 @@ std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixe
     const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     int groups = 1;
     while (kAllBytes / groups + kSpareBytes > available) groups *= 2;
-    check(cudaFuncSetAttribute(countBins<T, Pixels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               kAllBytes / groups + kSpareBytes),
-          "reserve shared memory");
+    reserveShared(countBins<T, Pixels>, kAllBytes / groups + kSpareBytes);
     return groups;
   }();
   if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;

@@ -44,7 +44,7 @@ struct ClipTiles {
           return std::min(own[bin], limit) + excess / bins +
                  (bin < left * pitch && bin % pitch == 0 ? 1 : 0);
         },
-        [&](int bin, std::uint32_t total) { own[bin] = total; });
+        [&](int bin, std::uint32_t total, std::uint32_t /*count*/) { own[bin] = total; });
   }
 };
 

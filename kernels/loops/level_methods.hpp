@@ -13,14 +13,14 @@ LIMEN_HD double real(std::uint64_t count) { return static_cast<double>(count); }
 /// Zack, Rogers and Latt (1977): furthest below the line from the peak to the longer tail's end.
 template <class Team>
 LIMEN_HD int triangle(const Steps<Team>& steps) {
-  const Best peak =
+  const auto peak =
       firstGreatest(steps.team, steps.size(), [&](int step) { return steps.count(step); });
   const int last = steps.size() - 1;
   const bool upward = peak.index < last - peak.index;
   const int width = upward ? last - peak.index : peak.index;
   const auto levelAt = [&](int along) { return upward ? last - along : along; };
   const auto depthAt = [&](int along) {
-    return peak.score * along - width * real(steps.count(levelAt(along)));
+    return real(peak.score) * along - width * real(steps.count(levelAt(along)));
   };
   return levelAt(firstGreatest(steps.team, width, depthAt).index);
 }

@@ -17,10 +17,15 @@ template <class T, int MostLevels>
 struct Classify : Classes {
   LIMEN_HD std::uint8_t operator()(T value) const {
 #ifdef __CUDA_ARCH__
-    // A GPU multiplies and adds floats twice as fast as it chooses between two numbers.
+    // A GPU multiplies and adds floats twice as fast as it compares them or chooses between them.
     float sum = 0x1p23F;
     LIMEN_FLAT
-    for (int i = 0; i < MostLevels; ++i) sum = fmaf(floatOf(value) > levels[i], rises[i], sum);
+    for (int i = 0; i < MostLevels; ++i) {
+      const float isAbove = std::is_integral_v<T>
+                                ? __saturatef(static_cast<float>(value) - levels[i])
+                                : value > levels[i];
+      sum = fmaf(isAbove, rises[i], sum);
+    }
     return static_cast<std::uint8_t>(__float_as_uint(sum));
 #else
     std::uint8_t sum = 0;
@@ -53,13 +58,13 @@ struct ChooseClasses {
 
   template <class Team>
   LIMEN_HD void operator()(Team& team, Scratch& scratch, int /*only*/) const {
+    const Binning binning(type, summed.histogram->range);
     Partition partition(RunningSums(team, summed, scratch.sums), classes, scratch.partition,
                         tables);
     const int cuts = partition.search(team);
     team.forEach(kMaxCuts, [&](int i) {
       const bool exists = i < cuts;
-      const float level =
-          exists ? Binning(type, summed.histogram->range).levelOf(partition.lastBinBefore(i)) : 0;
+      const float level = exists ? binning.levelOf(partition.lastBinBefore(i)) : 0;
       report[i] = exists ? level : kNaN;
       rule->levels[i] = level;
       rule->rises[i] = static_cast<float>(exists ? 255 * (i + 1) / cuts - 255 * i / cuts : 0);

@@ -8,48 +8,42 @@
 
 namespace limen::loops {
 
-constexpr int kMaxCuts = kMaxClasses - 1;
-
-/// The best classes between a candidate and one end of the histogram.
-struct Reach {
-  Sums pixels;
-  double hoped;  ///< Their score, and the allowances of their cuts.
-  double certain;
-};
-
 /// A place where one of the cuts may lie.
 struct Candidate {
-  Reach reach[2];
+  Sums below;
+  /// Each way, the best classes between here and that end of the histogram: their score with the
+  /// allowances of their cuts, those allowances alone, and the candidate at their next cut.
+  double hoped[2];
+  double allowed[2];
+  int from[2];
   /// The most that the score can lose when a cut in the cell on either side moves here.
-  float allowance;
-  int from[2];  ///< For each reach, the candidate at its next cut.
+  double allowance;
   int place;
 };
 
 /// Multi-level Otsu: the cuts whose classes have the greatest total of sum² / count.
 ///
 /// It lays a grid over the bins, finds the best score through each place by dynamic programming,
-/// and goes on with a finer grid where that, with its allowances, reaches a score known to exist.
-/// So the result is that of trying all cuts.
+/// and divides the cells where that, with its allowances, reaches a score known to exist. So the
+/// result is that of trying all cuts.
 class Partition {
  public:
-  /// Candidates for one cut: more would take longer than another grid.
-  static constexpr int kFew = 48;
-  static constexpr int kNear = 384;
+  /// As many as the shared memory of any GPU holds.
+  static constexpr int kFew = 540;
 
   /// For the few candidates that are usual.
   struct Scratch {
-    Candidate candidates[kNear];
-    int kept[kNear];
+    Candidate candidates[kFew];
+    int kept[kFew];
     int keptBefore[kMaxCuts + 1];
   };
 
-  /// For any number of them.
+  /// For any number. Each holds what is for the first cut, rising, and then what is for the next.
   struct Tables {
     Candidate* candidates;
-    int* kept;
+    int* kept;  ///< Where each cell starts that may hold its cut.
 
-    static int sizeFor(int bins) { return kMaxCuts * (bins + kFew); }
+    static int sizeFor(int bins) { return kMaxCuts * bins / kFewestParts * (kFewestParts + 1); }
   };
 
   LIMEN_HD Partition(const RunningSums& sums, int classes, Scratch& scratch, Tables tables)
@@ -66,198 +60,213 @@ class Partition {
     if (cuts_ == 0) return 0;
     keepAll(team);
     while (cell_ > 1) {
-      shift_ = 1;
-      while (cell_ >> shift_ > 1 && (shift_ < 2 || 2 * count() <= kFew * cuts_)) ++shift_;
-      cell_ >>= shift_;
-      count() <= kNear ? searchGrid<true>(team) : searchGrid<false>(team);
+      divideCells();
+      count() <= kFew ? searchGrid<true>(team) : searchGrid<false>(team);
     }
     return cuts_;
   }
 
   LIMEN_HD int lastBinBefore(int cut) const {
-    int index = best_.index;
-    for (int later = cuts_ - 1; later > cut; --later)
-      index = list(kUpward, later)[index].from[kUpward];
-    return list(kUpward, cut)[index].place - 1;
+    int at = best_.index;
+    LIMEN_ROLLED
+    for (int steps = std::abs(cut - middle()); steps > 0; --steps)
+      at = candidates_[at].from[cut < middle() ? kUpward : kDownward];
+    return candidates_[at].place - 1;
   }
 
  private:
   static constexpr int kUpward = 0;
   static constexpr int kDownward = 1;
+  static constexpr int kFewestParts = 4;
+  static constexpr float kRoomForRounding = 1.001F;
 
-  /// The candidates for one cut, in the order in which a pass meets them.
-  struct List {
-    Candidate* all;
-    int first;
-    int sign;
-    int size;
-
-    LIMEN_HD Candidate& operator[](int i) const { return all[first + i * sign]; }
-  };
-
-  LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] << shift_; }
-  LIMEN_HD int count() const { return keptCount_ << shift_; }
-
-  LIMEN_HD List list(int way, int step) const {
-    const int cut = way == kUpward ? step : cuts_ - 1 - step;
-    const int first = firstOf(cut);
-    const int size = firstOf(cut + 1) - first;
-    return way == kUpward ? List{candidates_, first, 1, size}
-                          : List{candidates_, first + size - 1, -1, size};
-  }
+  /// A kept cell has a candidate at each end of each of its parts.
+  LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] * (parts_ + 1); }
+  LIMEN_HD int lastOf(int cut) const { return firstOf(cut + 1) - 1; }
+  LIMEN_HD int count() const { return keptCount_ * (parts_ + 1); }
+  /// The cut where the two ways meet.
+  LIMEN_HD int middle() const { return cuts_ / 2; }
 
   /// Sums about the mean stay small, which keeps near ties apart.
   LIMEN_HD Sums centred(Sums sums) const { return {sums.count, sums.sum - centre_ * sums.count}; }
 
-  /// Two cuts may lie in one cell, and so meet on a coarse grid.
-  LIMEN_HD double scoreOf(Sums pixels) const {
-    const double score = overWhole(pixels.sum * pixels.sum, pixels.count);
-    const double ofNone = cell_ > 1 ? 0 : -HUGE_VAL;
-    // A GPU compares whole numbers sooner than doubles.
-    const auto sign = static_cast<int>(bitCast<std::int64_t>(pixels.count) >> 32);
-    return sign > 0 ? score : sign == 0 ? ofNone : -HUGE_VAL;
+  /// A GPU compares whole numbers sooner than doubles. Those from zero up keep their order.
+  LIMEN_HD static std::int64_t keyOf(double value) { return bitCast<std::int64_t>(value); }
+
+  /// `sign` is -1 if the pixels are counted backwards. A class may be empty only on a coarse grid,
+  /// where two cuts in one cell meet.
+  LIMEN_HD double withClass(double score, Sums pixels, int sign = 1) const {
+    const double total = score + std::abs(overWhole(pixels.sum * pixels.sum, pixels.count));
+    const int side = sign * static_cast<int>(keyOf(pixels.count) >> 32);
+    return side < (cell_ > 1 ? 0 : 1) ? -HUGE_VAL : side > 0 ? total : score;
   }
 
   template <class Team>
   LIMEN_HD void keepAll(Team& team) {
-    constexpr int kCells = 4;
-    cell_ = sums_.bins() / kCells;
+    cell_ = sums_.bins();
     kept_ = scratch_.kept;
-    team.forEach(kMaxCuts * (kCells + 1), [&](int i) {
-      kept_[i] = i % (kCells + 1) * cell_;
-      if (i <= kMaxCuts) scratch_.keptBefore[i] = i * (kCells + 1);
+    keptCount_ = cuts_;
+    team.forEach(kMaxCuts + 1, [&](int cut) {
+      kept_[cut] = 0;
+      scratch_.keptBefore[cut] = std::min(cut, cuts_);
     });
-    keptCount_ = cuts_ * (kCells + 1);
+  }
+
+  LIMEN_HD void divideCells() {
+    // More for each cut would take longer than another grid. The last grid is quicker.
+    constexpr int kMostCells = 72;
+    int shift = highestBit(kFewestParts);
+    while (keptCount_ << (shift + 1) <= kMostCells * cuts_) ++shift;
+    if (cell_ >> shift < kFewestParts || keptCount_ * (cell_ + 1) <= kFew)
+      shift = highestBit(cell_);
+    parts_ = 1 << shift;
+    cell_ >>= shift;
   }
 
   /// It is compiled apart for the few, as a GPU is quicker when it knows where they are.
   template <bool AreFew, class Team>
   LIMEN_HD void searchGrid(Team& team) {
     candidates_ = AreFew ? scratch_.candidates : tables_.candidates;
-    refine(team);
-    for (int step = 1; step < cuts_; ++step) extend<AreFew>(team, step);
-    const List last = list(kUpward, cuts_ - 1);
+    layGrid(team);
+    // The last grid needs no scores but those through the middle cut.
+    const int upward = cell_ > 1 ? cuts_ - 1 : middle();
+    const int downward = cell_ > 1 ? cuts_ - 1 : cuts_ - 1 - middle();
+    for (int step = 1; step <= upward; ++step) extend<AreFew>(team, step, step <= downward ? 2 : 1);
     const auto group = team.nearest();
-    best_ = firstGreatest<2>(group, last.size, [&](int i) {
-      return last[i].reach[kUpward].certain + last[i].reach[kDownward].certain;
+    best_ = bestOf<3>(group, firstOf(middle()), lastOf(middle()), [](const Candidate& at) {
+      return (at.hoped[kUpward] + at.hoped[kDownward]) -
+             kRoomForRounding * (at.allowed[kUpward] + at.allowed[kDownward]);
     });
     if (cell_ == 1) return;
     kept_ = AreFew ? scratch_.kept : tables_.kept;
-    keepHopeful(team, best_.score);
+    keepHopeful(team);
   }
 
-  /// Divides the cell below each kept place.
+  template <int AtOnce, class Team, class ScoreOf>
+  LIMEN_HD Best<std::int64_t> bestOf(Team& team, int first, int last, ScoreOf scoreOf) const {
+    const auto best = firstGreatest<AtOnce>(
+        team, last - first + 1, [&](int i) { return keyOf(scoreOf(candidates_[first + i])); });
+    return {best.score, first + best.index};
+  }
+
+  /// Gives each candidate the one class that reaches to either end.
   template <class Team>
-  LIMEN_HD void refine(Team& team) const {
-    const auto placeOf = [&](int i) {
-      return kept_[i >> shift_] - (~i & ((1 << shift_) - 1)) * cell_;
-    };
+  LIMEN_HD void layGrid(Team& team) const {
     team.forEach(count(), [&](int i) {
-      int cut = 0;
-      LIMEN_FLAT
-      for (int later = 1; later < kMaxCuts; ++later) cut += i >= firstOf(later) ? 1 : 0;
-      const int place = placeOf(i);
-      const Sums least = sums_.below(cut > 0 ? placeOf(firstOf(cut - 1)) : 0);
-      const Sums most = sums_.below(cut + 1 < cuts_ ? placeOf(firstOf(cut + 2) - 1) : kWideBins);
+      const auto kept = static_cast<int>(static_cast<unsigned>(i) / (parts_ + 1));
+      const int part = i - kept * (parts_ + 1);
+      const int place = kept_[kept] + part * cell_;
       const Sums below = centred(sums_.below(place));
-      const auto allowance = static_cast<float>(
-          std::max(lossIn(place - cell_, least, most), lossIn(place, least, most)));
-      const auto oneClass = [&](Sums pixels) {
-        const double score = scoreOf(pixels);
-        return Reach{pixels, score + allowance, score};
-      };
-      candidates_[i] = {{oneClass(below), oneClass(all_ - below)}, allowance, {}, place};
+      const double allowance = cell_ > 1 ? allowanceAt(kept, part) : 0;
+      candidates_[i] = {below,
+                        {withClass(allowance, below), withClass(allowance, all_ - below)},
+                        {allowance, allowance},
+                        {},
+                        allowance,
+                        place};
     });
   }
 
-  /// The most that a cut in this cell loses by moving to its better end. Each pixel that changes
+  /// The most that a cut loses by moving to the better end of its cell. Each pixel that changes
   /// class loses twice the gap between the class means, times its distance from their middle. The
-  /// worst is to have that middle at the cell's mean. The cut's neighbours lie between `least` and
-  /// `most`, which bounds the gap.
-  LIMEN_HD double lossIn(int start, Sums least, Sums most) const {
-    const int end = start + cell_;
+  /// worst is to have that middle at the cell's mean. The neighbouring cuts' cells bound the gap.
+  LIMEN_HD double allowanceAt(int kept, int part) const {
+    const int* keptBefore = scratch_.keptBefore;
+    int cut = 0;
+    LIMEN_FLAT
+    for (int later = 1; later < kMaxCuts; ++later) cut += kept >= keptBefore[later] ? 1 : 0;
+    const Sums least = sums_.below(cut > 0 ? kept_[keptBefore[cut - 1]] : 0);
+    const Sums most = sums_.below(cut + 1 < cuts_ ? kept_[keptBefore[cut + 2] - 1] + parts_ * cell_
+                                                  : sums_.bins());
+    const int place = kept_[kept] + part * cell_;
+    const int start = part > 0 ? place - cell_ : place;
+    const int end = part < parts_ ? place + cell_ : place;
     const Sums before = sums_.below(start);
+    const Sums here = sums_.below(place);
     const Sums after = sums_.below(end);
-    const double mean = (after - before).meanOr(start);
-    const Sums darker = sums_.below(static_cast<int>(mean) + 1) - before;
-    const double lowMean = (before - least).meanOr(start);
-    const double highMean = (most - after).meanOr(end);
-    const double gap = std::min(highMean - lowMean, 2 * std::min(end - lowMean, highMean - start));
-    constexpr double kRoomForRounding = 1.001;
-    return kRoomForRounding * 2 * gap * (mean * darker.count - darker.sum);
+    const auto distanceIn = [&](Sums from, Sums to) {
+      const double mean = (to - from).meanOr(0);
+      const Sums darker = sums_.below(static_cast<int>(mean) + 1) - from;
+      return to.count > from.count ? static_cast<float>(mean * darker.count - darker.sum) : 0;
+    };
+    const auto lowMean = static_cast<float>((before - least).meanOr(start) - start);
+    const auto highMean = static_cast<float>((most - after).meanOr(end) - start);
+    const float gap = std::min(highMean - lowMean,
+                               2 * std::min(static_cast<float>(end - start) - lowMean, highMean));
+    return kRoomForRounding * 2 * gap * std::max(distanceIn(before, here), distanceIn(here, after));
   }
 
-  /// Adds a class in both directions. The best earlier cut never moves back as a cut moves on, so a
+  /// Adds a class, upward or both ways. The best next cut never moves back as a cut moves on, so a
   /// few candidates, far apart, narrow the search for those between: n log n steps, not n squared.
   template <bool AreFew, class Team>
-  LIMEN_HD void extend(Team& team, int step) const {
-    constexpr int kBits = 3;
-    const int rows = std::max(list(kUpward, step).size, list(kDownward, step).size);
-    int widest = 0;
-    while (!AreFew && rows >> widest > 2 * kFew) widest += kBits;
-    for (int gap = widest; gap >= 0; gap -= kBits) {
-      team.forEachInGroups(2 * (((rows - 1) >> gap) + 1), [&](auto& helpers, int task) {
-        const int way = task & 1;
-        const List own = list(way, step);
-        const List earlier = list(way, step - 1);
-        int row = task >> 1 << gap;
-        bool isDue = row < own.size;
-        row = isDue ? row : 0;
-        int first = 0;
-        int last = earlier.size - 1;
-        if (gap < widest) {
+  LIMEN_HD void extend(Team& team, int step, int ways) const {
+    constexpr int kBits = 4;
+    const auto cutOf = [&](int way) { return way == kUpward ? step : cuts_ - 1 - step; };
+    const auto spanOf = [&](int cut) { return lastOf(cut) - firstOf(cut); };
+    const int span = std::max(spanOf(step), spanOf(cutOf(ways - 1)));
+    const auto extendEvery = [&]<bool IsWidest>(int gap) {
+      constexpr int kHelpers = IsWidest ? 32 : 2;
+      constexpr int kAtOnce = IsWidest ? 3 : kFewestParts;
+      const int rows = ((span - 1) >> gap) + (IsWidest ? 2 : 1);
+      team.template inGroupsOf<kHelpers>(ways * rows, [&](auto& helpers, int task) {
+        const int way = task < rows ? kUpward : kDownward;
+        const int sign = way == kUpward ? 1 : -1;
+        const int cut = cutOf(way);
+        const int row = (task - way * rows) << gap;
+        const auto rowAt = [&](int wanted) { return std::min(firstOf(cut) + wanted, lastOf(cut)); };
+        bool isDue = row - (1 << gap) < spanOf(cut);
+        int first = firstOf(cut - sign);
+        int last = lastOf(cut - sign);
+        if constexpr (!IsWidest) {
           const int wider = 1 << (gap + kBits);
           const int before = row & -wider;
-          isDue = row != before;
-          first = own[before].from[way];
-          if (before + wider < own.size) last = std::max(own[before + wider].from[way], first);
+          isDue = row != before && row < spanOf(cut);
+          first = std::min(candidates_[rowAt(before)].from[way], last + 1 - kAtOnce);
+          last = std::max(candidates_[rowAt(before + wider)].from[way], first - 1 + kAtOnce);
         }
-        Reach& reach = own[row].reach[way];
-        const Best best = firstGreatest<4>(helpers, isDue ? last - first + 1 : 0,
-                                           [&, pixels = reach.pixels](int i) {
-                                             const Reach& via = earlier[first + i].reach[way];
-                                             return via.hoped + scoreOf(pixels - via.pixels);
-                                           });
+        Candidate& own = candidates_[rowAt(row)];
+        const double allowance = own.allowance;
+        const auto best = bestOf<kAtOnce>(
+            helpers, first, isDue ? last : first - 1, [&, below = own.below](const Candidate& via) {
+              return withClass(via.hoped[way], below - via.below, sign);
+            });
         if (!isDue || !helpers.leads()) return;
-        const Reach& via = earlier[first + best.index].reach[way];
-        const double allowed = best.score < 0 ? 0 : via.hoped - via.certain;
-        reach.hoped = best.score + own[row].allowance;
-        reach.certain = best.score - allowed;
-        own[row].from[way] = first + best.index;
+        own.allowed[way] = candidates_[best.index].allowed[way] + allowance;
+        own.hoped[way] = bitCast<double>(best.score) + allowance;
+        // One with no room for its classes must not narrow the search of the others.
+        own.from[way] = best.score < 0 && way == kDownward ? last : best.index;
       });
-    }
+    };
+    int gap = kBits;
+    while (!AreFew && span >> gap > 64) gap += kBits;
+    extendEvery.template operator()<true>(gap);
+    LIMEN_ROLLED
+    for (gap -= kBits; gap >= 0; gap -= kBits) extendEvery.template operator()<false>(gap);
   }
 
-  /// Keeps both ends of each cell that may hold its cut.
   template <class Team>
-  LIMEN_HD void keepHopeful(Team& team, double certain) {
-    const int all = count();
-    const double enough = certain * (1 - 1e-12);
-    const auto isKept = [&](int i) {
-      const Candidate& own = candidates_[i];
-      const auto mayShareWith = [&](const Candidate& other) {
-        const auto hopeOf = [](const Candidate& at) {
-          return at.reach[kUpward].hoped + at.reach[kDownward].hoped - at.allowance;
-        };
-        const bool isHopeful = std::max(hopeOf(own), hopeOf(other)) >= enough;
-        const bool hasPixels = own.reach[kUpward].pixels.count != other.reach[kUpward].pixels.count;
-        const bool isNext = std::abs(own.place - other.place) == cell_;
-        return isNext && hasPixels && isHopeful;
-      };
-      const bool below = mayShareWith(candidates_[std::max(i - 1, 0)]);
-      const bool above = mayShareWith(candidates_[std::min(i + 1, all - 1)]);
-      return below || above;
+  LIMEN_HD void keepHopeful(Team& team) {
+    const double enough = std::max(bitCast<double>(best_.score) * (1 - 1e-12), 0.0);
+    const int shift = highestBit(parts_);
+    const auto endsOf = [&](int cell) { return candidates_ + cell + (cell >> shift); };
+    const auto isHopeful = [&](const Candidate& at) {
+      return keyOf(at.hoped[kUpward] + at.hoped[kDownward] - at.allowance) >= keyOf(enough);
     };
-    int ends[kMaxCuts];
+    int cellsUpTo[kMaxCuts];
     LIMEN_FLAT
-    for (int cut = 0; cut < kMaxCuts; ++cut) ends[cut] = std::min(firstOf(cut + 1), all);
+    for (int cut = 0; cut < kMaxCuts; ++cut) cellsUpTo[cut] = scratch_.keptBefore[cut + 1] << shift;
     keptCount_ = team.accumulate(
-        all, [&](int i) { return isKept(i) ? 1 : 0; },
-        [&](int i, int upTo) {
-          if (isKept(i)) kept_[upTo - 1] = candidates_[i].place;
+        keptCount_ << shift,
+        [&](int cell) {
+          const Candidate* ends = endsOf(cell);
+          const bool hasPixels = keyOf(ends[0].below.count) != keyOf(ends[1].below.count);
+          return int{hasPixels} & (int{isHopeful(ends[0])} | int{isHopeful(ends[1])});
+        },
+        [&](int cell, int upTo, int isKept) {
+          if (isKept != 0) kept_[upTo - 1] = endsOf(cell)->place;
           LIMEN_FLAT
           for (int cut = 0; cut < kMaxCuts; ++cut) {
-            if (i + 1 == ends[cut]) scratch_.keptBefore[cut + 1] = upTo;
+            if (cell + 1 == cellsUpTo[cut]) scratch_.keptBefore[cut + 1] = upTo;
           }
         });
   }
@@ -268,12 +277,12 @@ class Partition {
   int cuts_;
   double centre_;
   Sums all_;
-  /// The grid's step in bins. Each kept place has given 2^`shift_` candidates.
+  /// The grid's step in bins, and how many of those make a cell of the grid before.
   int cell_ = 0;
-  int shift_ = 0;
+  int parts_ = 0;
   int* kept_ = nullptr;
   int keptCount_ = 0;
-  Best best_;
+  Best<std::int64_t> best_;
   Candidate* candidates_ = nullptr;
 };
 

@@ -40,7 +40,8 @@ struct ChunkSums {
   static constexpr int kChunks = kWideBins / kBins;
 
   OccupiedTally ofChunk[kChunks];
-  Sums upToBin[kWideBins];
+  /// From the start of the chunk that holds the bin before each place.
+  Sums belowPlace[kWideBins + 1];
 };
 
 struct SumChunks {
@@ -61,41 +62,43 @@ struct SumChunks {
           const std::uint64_t count = histogram->counts[first + i];
           return OccupiedTally{{count, count * (first + i)}, count != 0 ? 1 : 0};
         },
-        [&](int i, OccupiedTally upTo) { out->upToBin[first + i] = Sums::of(upTo.pixels); });
-    if (team.leads()) out->ofChunk[chunk] = all;
+        [&](int i, OccupiedTally upTo, OccupiedTally /*own*/) {
+          out->belowPlace[first + i + 1] = Sums::of(upTo.pixels);
+        });
+    if (!team.leads()) return;
+    out->ofChunk[chunk] = all;
+    if (chunk == 0) out->belowPlace[0] = {};
   }
 };
 
 class RunningSums {
  public:
   struct Scratch {
-    Sums beforeChunk[ChunkSums::kChunks + 1];
+    /// Chunks count from 1, which leaves 0 for place 0.
+    Sums beforeChunk[ChunkSums::kChunks + 2];
   };
 
   template <class Team>
   LIMEN_HD RunningSums(Team& team, const SumChunks& summed, Scratch& scratch)
-      : bins_(summed.bins), upToBin_(summed.out->upToBin), beforeChunk_(scratch.beforeChunk) {
-    if (team.leads()) scratch.beforeChunk[0] = {};
+      : bins_(summed.bins), inChunk_(summed.out->belowPlace), beforeChunk_(scratch.beforeChunk) {
+    if (team.leads()) scratch.beforeChunk[0] = scratch.beforeChunk[1] = {};
     all_ = team.accumulate(
         summed.chunks(), [&](int chunk) { return summed.out->ofChunk[chunk]; },
-        [&](int chunk, OccupiedTally upTo) {
-          scratch.beforeChunk[chunk + 1] = Sums::of(upTo.pixels);
+        [&](int chunk, OccupiedTally upTo, OccupiedTally /*own*/) {
+          scratch.beforeChunk[chunk + 2] = Sums::of(upTo.pixels);
         });
   }
 
   LIMEN_HD int bins() const { return bins_; }
   LIMEN_HD const OccupiedTally& all() const { return all_; }
 
-  /// The place may lie beyond either end.
   LIMEN_HD Sums below(int place) const {
-    const unsigned bin = std::clamp(place, 1, bins_) - 1;
-    const Sums sums = beforeChunk_[bin / ChunkSums::kBins] + upToBin_[bin];
-    return place > 0 ? sums : Sums{};
+    return beforeChunk_[ceilDiv<unsigned>(place, ChunkSums::kBins)] + inChunk_[place];
   }
 
  private:
   int bins_;
-  const Sums* upToBin_;
+  const Sums* inChunk_;
   const Sums* beforeChunk_;
   OccupiedTally all_;
 };

@@ -37,7 +37,7 @@ struct StepTables {
 
   Tally upTo[kWideBins];
   std::uint64_t termsUpTo[kWideBins];
-  std::uint64_t groups[kGroups];
+  std::uint32_t groups[kGroups];
   std::uint32_t fuzziness[kFine * kGroups];
 };
 
@@ -47,7 +47,7 @@ template <class Team>
 class Steps {
  public:
   /// With `grouped`, a step takes in as many bins as keep the steps to 256.
-  LIMEN_HD Steps(Team& workers, const std::uint64_t* bins, int binCount, bool grouped,
+  LIMEN_HD Steps(Team& workers, const std::uint32_t* bins, int binCount, bool grouped,
                  StepTables& scratch)
       : everyone(workers), team(workers), tables(scratch) {
     const Extent extent = everyone.reduce(binCount, [&](int bin) {
@@ -64,7 +64,7 @@ class Steps {
     team = size_ <= StepTables::kGroups ? everyone.nearby() : everyone;
     total_ = team.accumulate(
         size_, [&](int step) { return Tally{count(step), count(step) * step}; },
-        [&](int step, Tally sum) { tables.upTo[step] = sum; });
+        [&](int step, Tally sum, Tally /*own*/) { tables.upTo[step] = sum; });
   }
 
   Team& everyone;
@@ -88,7 +88,7 @@ class Steps {
   LIMEN_HD std::uint64_t sumTerms(Term term) const {
     return team.accumulate(
         size_, [&](int step) -> std::uint64_t { return count(step) > 0 ? term(count(step)) : 0; },
-        [&](int step, std::uint64_t sum) { tables.termsUpTo[step] = sum; });
+        [&](int step, std::uint64_t sum, std::uint64_t /*own*/) { tables.termsUpTo[step] = sum; });
   }
 
   /// The first level with the greatest score.
@@ -113,14 +113,14 @@ class Steps {
     everyone.forEachInGroups(ceilDiv(size_, group_), [&](auto& helpers, int step) {
       const std::uint64_t sum = helpers.reduce(std::min(group_, size_ - step * group_),
                                                [&](int i) { return count(step * group_ + i); });
-      if (helpers.leads()) tables.groups[step] = sum;
+      if (helpers.leads()) tables.groups[step] = static_cast<std::uint32_t>(sum);
     });
     size_ = ceilDiv(size_, group_);
     counts_ = tables.groups;
     stride_ = 1;
   }
 
-  const std::uint64_t* counts_ = nullptr;
+  const std::uint32_t* counts_ = nullptr;
   int stride_ = 1;
   int size_ = 0;
   int first_ = 0;

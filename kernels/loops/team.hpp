@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "kernels/host_device.hpp"
 
@@ -43,23 +43,33 @@ struct Solo {
     for (int i = 0; i < count; ++i) body(*this, i);
   }
 
-  template <class ValueAt>
-  auto reduce(int count, ValueAt valueAt) const {
-    return accumulate(count, valueAt, [](int /*i*/, const auto& /*upTo*/) {});
+  /// The same, where the caller knows how many threads of a GPU suit each call.
+  template <int Width, class Body>
+  void inGroupsOf(int count, Body body) const {
+    forEachInGroups(count, body);
   }
 
-  /// Calls `visit(i, sum up to and with i)`, and returns the total.
+  template <class ValueAt>
+  auto reduce(int count, ValueAt valueAt) const {
+    return accumulate(count, valueAt, [](const auto&... /*unused*/) {});
+  }
+
+  /// Calls `visit(i, sum up to and with i, value at i)`, and returns the total.
   template <class ValueAt, class Visit>
   auto accumulate(int count, ValueAt valueAt, Visit visit) const {
     decltype(valueAt(0)) sum{};
-    for (int i = 0; i < count; ++i) visit(i, sum = sum + valueAt(i));
+    for (int i = 0; i < count; ++i) {
+      const auto own = valueAt(i);
+      visit(i, sum = sum + own, own);
+    }
     return sum;
   }
 };
 
 /// The sum of two is the one with the greater score, or the earlier.
+template <class Score>
 struct Best {
-  double score = -HUGE_VAL;
+  Score score = std::numeric_limits<Score>::lowest();
   int index = 0;
 
   LIMEN_HD Best operator+(const Best& other) const {
@@ -67,17 +77,18 @@ struct Best {
   }
 };
 
-/// A thread works out `AtOnce` scores together, so that none waits for the one before.
-template <int AtOnce = 1, class Team, class Score>
-LIMEN_HD Best firstGreatest(Team& team, int count, Score score) {
-  Best best;
+/// A thread works out `AtOnce` scores together, so that none waits for the one before. There must
+/// be that many, or none.
+template <int AtOnce = 1, class Team, class ScoreAt>
+LIMEN_HD auto firstGreatest(Team& team, int count, ScoreAt scoreAt) {
+  Best<decltype(+scoreAt(0))> best;
   LIMEN_ROLLED
-  for (int first = team.rank(); first < count; first += AtOnce * team.size()) {
+  for (int first = AtOnce * team.rank(); first < count; first += AtOnce * team.size()) {
     LIMEN_FLAT
     for (int j = 0; j < AtOnce; ++j) {
-      const int i = std::min(first + j * team.size(), count - 1);
-      const auto own = static_cast<double>(score(i));
-      best = own > best.score ? Best{own, i} : best;
+      const int i = std::min(first, count - AtOnce) + j;
+      const auto own = +scoreAt(i);
+      best = own > best.score ? decltype(best){own, i} : best;
     }
   }
   return team.sum(best);

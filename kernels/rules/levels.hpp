@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 #include "kernels/image.hpp"
@@ -100,10 +101,10 @@ class Binning {
 /// pixel type needs are allocated.
 struct LevelCounts {
   FiniteRange range;  ///< Of float images only.
-  std::uint64_t counts[kWideBins];
+  alignas(128) std::uint32_t counts[kWideBins];
 
   static constexpr std::size_t bytesFor(PixelType type) {
-    return sizeof(FiniteRange) + binCountOf(type) * sizeof(std::uint64_t);
+    return offsetof(LevelCounts, counts) + binCountOf(type) * sizeof(std::uint32_t);
   }
 };
 

@@ -50,6 +50,14 @@ LIMEN_HD int lowestBit(std::uint32_t word) {
 #endif
 }
 
+LIMEN_HD int highestBit(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(word));
+#else
+  return 31 - __builtin_clz(word);
+#endif
+}
+
 /// A square root to about six digits.
 LIMEN_HD float roughRoot(float value) {
 #ifdef __CUDA_ARCH__

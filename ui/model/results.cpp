@@ -17,8 +17,7 @@ void nameOutcome(Showing::Item& item, const RunResult& run) {
   const int index = item.shot.recipe->indexOf(item.shot.chooser);
   if (index < 0 || !run.stages[index] || run.stages[index]->figures.empty()) return;
   const Figure& chosen = run.stages[index]->figures.front();
-  item.shot.title +=
-      QString(" · %1 %2").arg(qText(chosen.key), figureText(chosen.value, chosen.word));
+  item.shot.title += QString(" · %1 %2").arg(qText(chosen.key), figureText(chosen));
 }
 
 void showAct(Showing& showing, Engine& engine, const Source& source,

@@ -76,6 +76,10 @@ QString figureText(double value, std::string_view word) {
   return std::isnan(value) ? QCoreApplication::translate("text", "none") : numberText(value);
 }
 
+QString figureText(const Figure& figure) {
+  return figure.isCount ? countText(figure.value) : figureText(figure.value, figure.word);
+}
+
 QString summaryOf(const ImageView& image) {
   const QString depth =
       image.type == PixelType::F32
@@ -100,14 +104,13 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
       continue;
     QString value =
         setting && !parameter.isChoice() ? numberText(*setting) : qText(parameter.format(setting));
-    if (reported) value = figureText(chosen->value, chosen->word);
+    if (reported) value = figureText(*chosen);
     parts << (parameter.isChoice() && !value.front().isDigit()
                   ? value
                   : qText(parameter.key) + ' ' + value);
   }
   if (figures.empty()) return parts.join(", ");
-  if (stage.settings.empty())
-    parts << qText(figures[0].key) + ' ' + figureText(figures[0].value, figures[0].word);
+  if (stage.settings.empty()) parts << qText(figures[0].key) + ' ' + figureText(figures[0]);
   if (stage.type->outputs.front().kind == Kind::Labels)
     parts.prepend(
         QCoreApplication::translate("text", "%1 found").arg(countText(figureIn(figures, "count"))));

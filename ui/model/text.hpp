@@ -32,6 +32,7 @@ QString titleOf(const Recipe& recipe, const Port& port);
 /// "cells.tif, DAPI, z 3", or "scan.tif, page 2". Pages count from 1.
 QString nameOfPage(const QString& path, int page, int pages, const Position& position);
 QString figureText(double value, std::string_view word);
+QString figureText(const Figure& figure);
 /// "512 × 512 gray, 8-bit".
 QString summaryOf(const ImageView& image);
 /// A stage's settings in a few words, with the numbers that it chose in place of "auto".

@@ -138,9 +138,7 @@ QString StageForm::describeFigures(const Stage& stage) const {
     if (figure.word.empty() &&
         std::ranges::count(stage.type->parameters, figure.key, &Parameter::key) > 0)
       continue;
-    lines << qText(figure.key).replace('_', ' ') + ": " +
-                 (figure.key == "count" ? countText(figure.value)
-                                        : figureText(figure.value, figure.word));
+    lines << qText(figure.key).replace('_', ' ') + ": " + figureText(figure);
   }
   return lines.join('\n');
 }
