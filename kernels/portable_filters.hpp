@@ -187,11 +187,12 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     };
     constexpr double kPixel = std::numeric_limits<T>::max();
     constexpr auto fitsWord = [](int side) {
-      return kPixel * (Rule::kSquares ? kPixel : 1) * side * side <= INT32_MAX;
+      return Rule::kSquares ? kPixel * kPixel / 4 * side * side <= UINT32_MAX
+                            : kPixel * side * side <= INT32_MAX;
     };
     if constexpr (fitsWord(2 * kMaxWindowRadius + 1)) {
       slideAs(std::uint32_t{});
-    } else if constexpr (!fitsWord(1)) {
+    } else if constexpr (!fitsWord(3)) {
       slideAs(std::uint64_t{});
     } else {
       fitsWord(2 * radius + 1) ? slideAs(std::uint32_t{}) : slideAs(std::uint64_t{});

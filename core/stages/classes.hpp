@@ -31,6 +31,7 @@ struct Classes {
     const Classified found = run.backend.levels().classify(run.image(), count);
     run.deliver(found.image);
     run.afterwards = [levels = found.levels, cuts = count - 1](StageResult& result) {
+      result.figures.reserve(cuts);
       for (int i = 0; i < cuts; ++i)
         result.figures.push_back({typeOf<Classes>()->figures[i].key, levels->at(i)});
     };

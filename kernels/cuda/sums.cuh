@@ -2,6 +2,7 @@
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <bit>
 #include <cub/warp/warp_scan.cuh>
 
 #include "kernels/cuda/stream.cuh"
@@ -57,6 +58,7 @@ __device__ __forceinline__ T upToLane(T own, Merge merge = {}) {
 /// All threads of the block get it.
 template <int Threads, class T>
 __device__ T sumOfBlock(const T& own) {
+  static_assert(std::has_single_bit(unsigned{Threads}));
   __shared__ cub::Uninitialized<T> ofWarps[Threads / kWarp];
   __shared__ cub::Uninitialized<T> total;
   const T ofWarp = sumOfLanes(own);

@@ -10,7 +10,7 @@ namespace limen::cuda {
 
 // The teams of loops/team.hpp: a few lanes, a block, or a whole grid.
 
-constexpr int kTeamThreads = 512;
+using loops::kTeamThreads;
 
 template <class ValueAt>
 __device__ __forceinline__ auto sumOfShare(int first, int end, int step, ValueAt valueAt) {
@@ -46,6 +46,7 @@ struct alignas(16) Letter {
   std::byte bytes[32];
 };
 
+template <int Threads>
 class Team {
  public:
   /// This block by itself.
@@ -55,8 +56,8 @@ class Team {
       : block_(blockIdx.x), blocks_(gridDim.x), letters_(letters) {}
 
   __device__ bool leads() const { return rank() == 0; }
-  __device__ int rank() const { return block_ * kTeamThreads + threadIdx.x; }
-  __device__ int size() const { return blocks_ * kTeamThreads; }
+  __device__ int rank() const { return block_ * Threads + threadIdx.x; }
+  __device__ int size() const { return blocks_ * Threads; }
   __device__ static Team nearby() { return {}; }
   __device__ static Lanes<kWarp> nearest() { return {}; }
 
@@ -72,7 +73,7 @@ class Team {
       Team block = nearby();
       if (block_ < count) body(block, block_);
       meet();
-    } else if (blocks_ > 1 || count * kWarp <= kTeamThreads) {
+    } else if (blocks_ > 1 || count * kWarp <= Threads) {
       inGroupsOf<kWarp>(count, body);
     } else {
       inGroupsOf<kWarp / 8>(count, body);
@@ -94,8 +95,8 @@ class Team {
 
   template <class T>
   __device__ T sum(const T& own) {
-    const T ofBlock = sumOfBlock<kTeamThreads>(own);
-    return blocks_ == 1 ? ofBlock : sumOfBlock<kTeamThreads>(exchange(ofBlock));
+    const T ofBlock = sumOfBlock<Threads>(own);
+    return blocks_ == 1 ? ofBlock : sumOfBlock<Threads>(exchange(ofBlock));
   }
 
   template <class ValueAt>
@@ -143,7 +144,7 @@ class Team {
   /// The team must meet before the next call.
   template <class T>
   __device__ static T sumBefore(T own, T& total) {
-    using Scan = cub::BlockScan<T, kTeamThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+    using Scan = cub::BlockScan<T, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ typename Scan::TempStorage storage;
     Scan(storage).ExclusiveScan(own, own, T{}, Plus{}, total);
     return own;
@@ -169,15 +170,15 @@ class Team {
 template <class Body>
 __global__ void __launch_bounds__(kTeamThreads, 1) oneTeamKernel(Body body, Letter* letters) {
   awaitEarlierKernels();
-  Team team(letters);
+  Team<kTeamThreads> team(letters);
   body(team);
 }
 
-template <class Body>
-__global__ void __launch_bounds__(kTeamThreads, 1) teamsKernel(const __grid_constant__ Body body) {
+template <int Threads, class Body>
+__global__ void __launch_bounds__(Threads, 1) teamsKernel(const __grid_constant__ Body body) {
   __shared__ cub::Uninitialized<typename Body::Scratch> scratch;
   awaitEarlierKernels();
-  Team team;
+  Team<Threads> team;
   body(team, scratch.Alias(), blockIdx.x);
 }
 
@@ -193,9 +194,9 @@ void inOneTeam(Context context, std::int64_t work, const Body& body) {
 }
 
 /// Calls `body(team, scratch, i)`, where each team has a `Body::Scratch` that is quick to reach.
-template <class Body>
+template <int Threads = kTeamThreads, class Body>
 void inTeams(Context context, int count, const Body& body) {
-  context.stream.launch(teamsKernel<Body>, {count, kTeamThreads}, body);
+  context.stream.launch(teamsKernel<Threads, Body>, {count, Threads}, body);
 }
 
 }  // namespace limen::cuda

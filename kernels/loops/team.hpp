@@ -8,6 +8,9 @@
 
 namespace limen::loops {
 
+/// On a GPU, unless a caller knows better. Each costs time even in a loop that has no work for it.
+constexpr int kTeamThreads = 512;
+
 /// A team is threads that take the same way through one function, and share out its loops. Each
 /// call returns once all have done their part, and gives all the same result. Sums and merges must
 /// not depend on the order, and must start from the value's default.

@@ -41,9 +41,9 @@ struct LocalRule {
     const float excess = std::fma(sign(), above, -terms.fixed);
     // Squares that keep their signs are in the same order as their roots, and cost less.
     const auto squared = [](float root) { return root * std::abs(root); };
-    const bool within = Squares ? squared(excess) <= squared(terms.perDeviation) *
-                                                         spread<Signed>(sum, squares, area)
-                                : excess <= 0;
+    const bool within =
+        Squares ? squared(excess) <= squared(terms.perDeviation) * spread(sum, squares, area)
+                : excess <= 0;
     return (static_cast<int>(within) & static_cast<int>(sizeof(T) == 1 || value >= least)) != 0;
   }
 
@@ -61,20 +61,30 @@ struct LocalRule {
             std::fma(perLight * sign(), sum, perLight * zero + deviations)};
   }
 
-  /// The variance, times the area squared. For 32-bit sums doubles are exact, and so are the
-  /// integers that a GPU is quicker with.
-  template <class Sum>
-  LIMEN_HD static float spread(Sum sum, Sum squares, int area) {
+  /// The variance, times the area squared.
+  LIMEN_HD static float spread(double sum, double squares, int area) {
+    return std::abs(static_cast<float>(squares * area - sum * sum));
+  }
+
+  LIMEN_HD static float spread(std::uint64_t sum, std::uint64_t squares, int area) {
+    return spread(static_cast<double>(static_cast<std::int64_t>(sum)),
+                  static_cast<double>(static_cast<std::int64_t>(squares)), area);
+  }
+
+  /// Of bytes, whose squares may have overflowed: the sum of x (255 - x) is at most a quarter as
+  /// great. Doubles are exact here, and so are the integers that a GPU is quicker with.
+  LIMEN_HD static float spread(std::uint32_t sum, std::uint32_t squares, int area) {
+    const std::uint32_t products = UINT8_MAX * sum - squares;
+    const std::uint32_t rest = UINT8_MAX * area - sum;
 #ifdef __CUDA_ARCH__
-    if constexpr (sizeof(Sum) == 4) {
-      // Left to itself, nvcc may widen the area first, and multiply in five instructions.
-      std::int64_t scaled;
-      asm("mul.wide.s32 %0, %1, %2;" : "=l"(scaled) : "r"(squares), "r"(area));
-      return std::abs(static_cast<float>(scaled - std::int64_t{sum} * sum));
-    }
+    // Left to itself, nvcc may widen the area first, and multiply in five instructions.
+    std::uint64_t scaled;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(scaled) : "r"(products), "r"(area));
+    return static_cast<float>(std::uint64_t{sum} * rest - scaled);
+#else
+    const auto wide = [](std::uint32_t small) -> double { return static_cast<int>(small); };
+    return static_cast<float>(wide(sum) * wide(rest) - static_cast<double>(products) * area);
 #endif
-    const auto wide = static_cast<double>(sum);
-    return std::abs(static_cast<float>(static_cast<double>(squares) * area - wide * wide));
   }
 };
 

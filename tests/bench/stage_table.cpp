@@ -47,6 +47,7 @@ std::vector<StageWork> stageWorks() {
       {"Li threshold, uint16", "threshold", {"method=li"}, Given::DeepPhoto, ""},
       {"Three classes", "classes"},
       {"Three classes, uint16", "classes", {}, Given::DeepPhoto},
+      {"Four classes, uint16", "classes", {"count=4"}, Given::DeepPhoto},
       {"Five classes", "classes", {"count=5"}},
       {"Five classes, uint16", "classes", {"count=5"}, Given::DeepPhoto},
       {"Per-tile Otsu", "tiles"},
@@ -66,7 +67,7 @@ std::vector<StageWork> stageWorks() {
   addWindows({"Flatten", "flatten", {"foreground=bright"}}, {51});
   addWindows({"Median", "median"}, {3, 5, 9, 15});
   addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151, 501});
-  addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151});
+  addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151, 501});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});
   works.push_back({"The count recipe, uint16", "", {}, Given::Field, "count"});

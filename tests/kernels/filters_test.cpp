@@ -165,6 +165,32 @@ class FiltersTest : public QObject {
     }
   }
 
+  void wideWindowsDoNotOverflow_data() { addBackendRows(); }
+  void wideWindowsDoNotOverflow() {
+    ENGINE_OF_ROW();
+    for (const int size : {181, 183, 365, 513, 515, 1001}) {
+      // The greatest variance, the greatest sums, and the greatest products with what is left.
+      for (const auto& [low, high] : {std::pair{0, 255}, {253, 255}, {126, 128}}) {
+        cv::Mat_<std::uint8_t> pixels(40, 90);
+        cv::RNG(size).fill(pixels, cv::RNG::UNIFORM, 0, 3);
+        pixels = pixels * ((high - low) / 2.0) + low;
+        cv::Mat_<double> values;
+        cv::Mat_<double> mean;
+        cv::Mat_<double> square;
+        cv::Mat_<double> deviation;
+        pixels.convertTo(values, CV_64F);
+        cv::blur(values, mean, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
+        cv::blur(values.mul(values), square, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
+        cv::sqrt(square - mean.mul(mean), deviation);
+        const cv::Mat margins = mean - 0.2 * deviation - values;
+        const Image mask =
+            through(engine, imageOf(pixels), "local", {"method=niblack", setting("size", size)});
+        const cv::Mat wrong = ((margins > 0) != matOf(mask)) & (cv::abs(margins) > 1e-4);
+        QVERIFY2(cv::countNonZero(wrong) == 0, std::format("{} from {}", size, low).c_str());
+      }
+    }
+  }
+
   void flatteningRemovesARampAndKeepsTheObjects_data() { addBackendRows(); }
   void flatteningRemovesARampAndKeepsTheObjects() {
     ENGINE_OF_ROW();
