@@ -63,7 +63,8 @@ __global__ void __launch_bounds__(kCountThreads)
     atomicAdd(counts + (sizeof(T) == 1 ? binning.binOf(value) : min(bin, bins)), 1);
   });
   __syncthreads();
-  constexpr int kInFlight = sizeof(T) == 1 ? 1 : 8;
+  // With the least shared memory, a thread has only this many pairs.
+  constexpr int kInFlight = sizeof(T) == 1 ? 1 : 4;
   // One addition carries two counts. Blocks start at different places, so as not to queue.
   const unsigned pairs = bins / 2;
   const auto* ownPairs = reinterpret_cast<const std::uint64_t*>(counts);

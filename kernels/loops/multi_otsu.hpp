@@ -44,6 +44,9 @@ struct ChosenClasses {
 };
 
 struct ChooseClasses {
+  /// Enough for one turn of each loop over a usual grid.
+  static constexpr int kThreads = 384;
+
   struct Scratch {
     RunningSums::Scratch sums;
     Partition::Scratch partition;

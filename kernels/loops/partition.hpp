@@ -78,11 +78,13 @@ class Partition {
   static constexpr int kUpward = 0;
   static constexpr int kDownward = 1;
   static constexpr int kFewestParts = 4;
+  static constexpr int kGapBits = 4;
   static constexpr float kRoomForRounding = 1.001F;
 
   /// A kept cell has a candidate at each end of each of its parts.
   LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] * (parts_ + 1); }
   LIMEN_HD int lastOf(int cut) const { return firstOf(cut + 1) - 1; }
+  LIMEN_HD int spanOf(int cut) const { return lastOf(cut) - firstOf(cut); }
   LIMEN_HD int count() const { return keptCount_ * (parts_ + 1); }
   /// The cut where the two ways meet.
   LIMEN_HD int middle() const { return cuts_ / 2; }
@@ -200,48 +202,49 @@ class Partition {
   /// few candidates, far apart, narrow the search for those between: n log n steps, not n squared.
   template <bool AreFew, class Team>
   LIMEN_HD void extend(Team& team, int step, int ways) const {
-    constexpr int kBits = 4;
     const auto cutOf = [&](int way) { return way == kUpward ? step : cuts_ - 1 - step; };
-    const auto spanOf = [&](int cut) { return lastOf(cut) - firstOf(cut); };
     const int span = std::max(spanOf(step), spanOf(cutOf(ways - 1)));
     const auto extendEvery = [&]<bool IsWidest>(int gap) {
       constexpr int kHelpers = IsWidest ? 32 : 2;
-      constexpr int kAtOnce = IsWidest ? 3 : kFewestParts;
       const int rows = ((span - 1) >> gap) + (IsWidest ? 2 : 1);
       team.template inGroupsOf<kHelpers>(ways * rows, [&](auto& helpers, int task) {
         const int way = task < rows ? kUpward : kDownward;
-        const int sign = way == kUpward ? 1 : -1;
-        const int cut = cutOf(way);
-        const int row = (task - way * rows) << gap;
-        const auto rowAt = [&](int wanted) { return std::min(firstOf(cut) + wanted, lastOf(cut)); };
-        bool isDue = row - (1 << gap) < spanOf(cut);
-        int first = firstOf(cut - sign);
-        int last = lastOf(cut - sign);
-        if constexpr (!IsWidest) {
-          const int wider = 1 << (gap + kBits);
-          const int before = row & -wider;
-          isDue = row != before && row < spanOf(cut);
-          first = std::min(candidates_[rowAt(before)].from[way], last + 1 - kAtOnce);
-          last = std::max(candidates_[rowAt(before + wider)].from[way], first - 1 + kAtOnce);
-        }
-        Candidate& own = candidates_[rowAt(row)];
-        const double allowance = own.allowance;
-        const auto best = bestOf<kAtOnce>(
-            helpers, first, isDue ? last : first - 1, [&, below = own.below](const Candidate& via) {
-              return withClass(via.hoped[way], below - via.below, sign);
-            });
-        if (!isDue || !helpers.leads()) return;
-        own.allowed[way] = candidates_[best.index].allowed[way] + allowance;
-        own.hoped[way] = bitCast<double>(best.score) + allowance;
-        // One with no room for its classes must not narrow the search of the others.
-        own.from[way] = best.score < 0 && way == kDownward ? last : best.index;
+        extendOne<IsWidest>(helpers, way, cutOf(way), (task - way * rows) << gap, 1 << gap);
       });
     };
-    int gap = kBits;
-    while (!AreFew && span >> gap > 64) gap += kBits;
+    int gap = kGapBits;
+    while (!AreFew && span >> gap > 64) gap += kGapBits;
     extendEvery.template operator()<true>(gap);
     LIMEN_ROLLED
-    for (gap -= kBits; gap >= 0; gap -= kBits) extendEvery.template operator()<false>(gap);
+    for (gap -= kGapBits; gap >= 0; gap -= kGapBits) extendEvery.template operator()<false>(gap);
+  }
+
+  /// `row` counts among the cut's candidates. The widest gap takes in the last of them too.
+  template <bool IsWidest, class Team>
+  LIMEN_HD void extendOne(Team& helpers, int way, int cut, int row, int gap) const {
+    constexpr int kAtOnce = IsWidest ? 3 : kFewestParts;
+    const auto at = [&](int wanted) -> Candidate& {
+      return candidates_[std::min(firstOf(cut) + wanted, lastOf(cut))];
+    };
+    const int sign = way == kUpward ? 1 : -1;
+    const int wider = gap << kGapBits;
+    const int before = row & -wider;
+    const bool isDue = IsWidest ? row - gap < spanOf(cut) : row != before && row < spanOf(cut);
+    const int first = IsWidest ? firstOf(cut - sign)
+                               : std::min(at(before).from[way], lastOf(cut - sign) + 1 - kAtOnce);
+    const int last =
+        IsWidest ? lastOf(cut - sign) : std::max(at(before + wider).from[way], first - 1 + kAtOnce);
+    Candidate& own = at(row);
+    const double allowance = own.allowance;
+    const auto best = bestOf<kAtOnce>(helpers, first, isDue ? last : first - 1,
+                                      [&, below = own.below](const Candidate& via) {
+                                        return withClass(via.hoped[way], below - via.below, sign);
+                                      });
+    if (!isDue || !helpers.leads()) return;
+    own.allowed[way] = candidates_[best.index].allowed[way] + allowance;
+    own.hoped[way] = bitCast<double>(best.score) + allowance;
+    // One with no room for its classes must not narrow the search of the others.
+    own.from[way] = best.score < 0 && way == kDownward ? last : best.index;
   }
 
   template <class Team>

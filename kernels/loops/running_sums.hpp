@@ -45,6 +45,8 @@ struct ChunkSums {
 };
 
 struct SumChunks {
+  static constexpr int kThreads = 256;
+
   struct Scratch {};
 
   const LevelCounts* histogram;

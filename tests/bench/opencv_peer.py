@@ -29,7 +29,7 @@ def stage(task: dict[str, Any]) -> Run | None:
     square = np.ones((window, window), np.uint8)
     clahe = cv2.createCLAHE(2, (8, 8))
     calls: dict[str, Run] = {
-        "crop": lambda image: cv2.copyTo(image[1:, 1:], None, cropped),
+        "crop": lambda image: cv2.copyTo(image[1:, 1:], None, cropped),  # type: ignore[call-overload]
         "invert": lambda image: cv2.bitwise_not(image, out),
         "clahe": lambda image: clahe.apply(image, out),
         "manual": lambda image: cv2.threshold(image, 100, 255, cv2.THRESH_BINARY, out),

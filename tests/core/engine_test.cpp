@@ -97,7 +97,7 @@ class EngineTest : public QObject {
   }
 
   void sizesPastTheLimitsAreRefused() {
-    VERIFY_CONTAINS(errorOf([] { Image::onHost({70000, 70000}, PixelType::U8); }),
+    VERIFY_CONTAINS(errorOf([] { Image::onHost({65536, 65536}, PixelType::U8); }),
                     "outside the limits");
     VERIFY_CONTAINS(errorOf([] { Image::onHost({0, 5}, PixelType::U8); }), "outside the limits");
   }
