@@ -53,7 +53,7 @@ class GpuLimitsTest : public QObject {
       return engine.resiliently([&] {
         // More than any card has, so it is refused at once.
         if (engine.backend().memory() == Memory::Device)
-          engine.backend().allocate({1 << 16, 1 << 16}, PixelType::F64, 32);
+          engine.backend().allocate({1 << 16, 1 << 15}, PixelType::F64, 64);
         return Trial(engine, image, "canny", {}, {"edges"})["edges"];
       });
     };

@@ -85,7 +85,7 @@ class HardUseTest : public QObject {
     };
     types[1].run = [](std::span<const Setting> /*settings*/, StageRun& run) {
       if (run.backend.memory() == Memory::Device)
-        run.backend.allocate({1 << 16, 1 << 16}, PixelType::F64, 32);
+        run.backend.allocate({1 << 16, 1 << 15}, PixelType::F64, 64);
       run.deliver(run.image());
     };
     Studio studio({kCoins});
