@@ -10,6 +10,9 @@ namespace {
 
 constexpr int kCountThreads = 1024;
 
+/// There are 2^`groupBits` groups of blocks.
+__device__ unsigned groupOf(int groupBits) { return blockIdx.x & ((1U << groupBits) - 1); }
+
 /// Turns colour gray on the way. Of the blocks that read the same pixels, one stores them.
 template <class T>
 struct ConvertedPixels {
@@ -18,7 +21,7 @@ struct ConvertedPixels {
 
   ImageView gray, source;
   PackedGray rule;
-  int groups;
+  int groupBits;
 
   __device__ Loaded load(int x, int y) const {
     Loaded loaded;
@@ -27,7 +30,7 @@ struct ConvertedPixels {
   }
   __device__ Octet<T> values(const Loaded& loaded, int x, int y) const {
     const Octet<T> result = loaded.gray(true, rule);
-    if (blockIdx.x % groups == 0) octetAt<T>(gray, x, y) = result;
+    if (groupOf(groupBits) == 0) octetAt<T>(gray, x, y) = result;
     return result;
   }
 };
@@ -40,15 +43,16 @@ __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, Finit
   widenByWarp(range, own);
 }
 
-/// Shared memory cannot hold 65,536 counters, so the blocks form `groups` that each count every
+/// Shared memory cannot hold 65,536 counters, so the blocks form groups that each count every
 /// pixel whose bin is theirs.
 template <class T, template <class> class Pixels>
 __global__ void __launch_bounds__(kCountThreads)
-    countBins(Pixels<T> pixels, int groups, LevelCounts* out, LevelCounts* next) {
+    countBins(Pixels<T> pixels, int groupBits, LevelCounts* out, LevelCounts* next) {
   extern __shared__ __align__(16) std::uint32_t counts[];
   const ImageView& gray = pixels.gray;
-  const unsigned bins = binCountOf(gray.type) / groups;
-  const int firstBin = blockIdx.x % groups * bins;
+  const unsigned bins = binCountOf(kPixelTypeOf<T>) >> groupBits;
+  const int firstBin = groupOf(groupBits) * bins;
+  const unsigned inGroup = blockIdx.x >> groupBits;
   for (unsigned bin = threadIdx.x; bin < bins / 4; bin += kCountThreads)
     reinterpret_cast<uint4*>(counts)[bin] = {};
   __syncthreads();
@@ -57,7 +61,7 @@ __global__ void __launch_bounds__(kCountThreads)
   for (int bin = threadInGrid(); bin < kWideBins; bin += gridDim.x * kCountThreads)
     next->counts[bin] = 0;
   const Binning binning(gray.type, out->range);
-  forOwnPixels(pixels, blockIdx.x / groups, gridDim.x / groups, [&](T value) {
+  forOwnPixels(pixels, inGroup, gridDim.x >> groupBits, [&](T value) {
     const unsigned bin = binning.binOf(value) - firstBin;
     // What is another group's goes to a spare counter, which is quicker than a branch.
     atomicAdd(counts + (sizeof(T) == 1 ? binning.binOf(value) : min(bin, bins)), 1);
@@ -71,7 +75,7 @@ __global__ void __launch_bounds__(kCountThreads)
   auto* allPairs = reinterpret_cast<std::uint64_t*>(out->counts + firstBin);
   for (unsigned first = threadIdx.x; first < pairs; first += kInFlight * kCountThreads) {
     const auto pairAt = [&](int i) {
-      return (first + (i + blockIdx.x / groups) * kCountThreads) & (pairs - 1);
+      return (first + (i + inGroup) * kCountThreads) & (pairs - 1);
     };
     loops::Block<std::uint64_t, kInFlight> own;
     own.fill([&](int i) { return ownPairs[pairAt(i)]; });
@@ -131,14 +135,14 @@ template <class T, template <class> class Pixels>
 std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixels) {
   constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
   constexpr int kSpareBytes = sizeof(std::uint32_t);
-  static const int kGroups = [] {
+  static const int kGroupBits = [] {
     const int available = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    int groups = 1;
-    while (kAllBytes / groups + kSpareBytes > available) groups *= 2;
-    reserveShared(countBins<T, Pixels>, kAllBytes / groups + kSpareBytes);
-    return groups;
+    int bits = 0;
+    while ((kAllBytes >> bits) + kSpareBytes > available) ++bits;
+    reserveShared(countBins<T, Pixels>, (kAllBytes >> bits) + kSpareBytes);
+    return bits;
   }();
-  if constexpr (requires { pixels.groups; }) pixels.groups = kGroups;
+  if constexpr (requires { pixels.groupBits; }) pixels.groupBits = kGroupBits;
   const Stream& stream = context.stream;
   auto next = context.take<LevelCounts>();
   auto counts = std::move(cleared_);
@@ -149,11 +153,11 @@ std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixe
   if constexpr (std::is_floating_point_v<T>)
     stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, pixels.gray,
                   &counts->range);
-  const int blocks = std::max(stream.multiprocessors() / kGroups, 2) * kGroups;
+  const int blocks = std::max(stream.multiprocessors() >> kGroupBits, 2) << kGroupBits;
   stream.launch(
       countBins<T, Pixels>,
-      {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes / kGroups + kSpareBytes)}, pixels,
-      kGroups, counts.get(), next.get());
+      {blocks, kCountThreads, static_cast<std::size_t>(kAllBytes >> kGroupBits) + kSpareBytes},
+      pixels, kGroupBits, counts.get(), next.get());
   cleared_ = std::move(next);
   return counts;
 }
@@ -165,7 +169,7 @@ std::shared_ptr<LevelCounts> LevelCounter::operator()(Context context, const Ima
 
 std::shared_ptr<LevelCounts> LevelCounter::operator()(Context context, const ImageView& source,
                                                       GrayRule rule, const ImageView& gray) {
-  return count(context, ConvertedPixels<std::uint16_t>{gray, source, {rule}, 1});
+  return count(context, ConvertedPixels<std::uint16_t>{gray, source, {rule}, 0});
 }
 
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
