@@ -59,7 +59,6 @@ struct Figure {
   double value;
   /// Set where the figure is a choice, whose index is the value.
   std::string_view word{};
-  bool isCount = false;
 };
 
 /// A change to the recipe that may cure what a notice reports.

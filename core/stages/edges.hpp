@@ -51,10 +51,9 @@ struct Edges {
         {low.value_or(Thresholds::kAutomatic), high.value_or(Thresholds::kAutomatic)});
     run.result.outputs[0].image = edges.mask;
     run.afterwards = [report = edges.report](StageResult& result) {
-      result.figures = {
-          {"low", report->thresholds.low},
-          {"high", report->thresholds.high},
-          {.key = "count", .value = static_cast<double>(report->count), .isCount = true}};
+      result.figures = {{"low", report->thresholds.low},
+                        {"high", report->thresholds.high},
+                        {.key = "count", .value = static_cast<double>(report->count)}};
     };
   }
 

@@ -7,6 +7,7 @@
 #include "core/files/write_image.hpp"
 #include "tests/support/table.hpp"
 #include "tests/ui/expectations.hpp"
+#include "ui/model/text.hpp"
 
 namespace limen::testing {
 
@@ -39,6 +40,14 @@ class CountingTest : public QObject {
     studio.click(studio.viewer(),
                  studio.placeOf(QPointF(objects[6].centroidX, objects[6].centroidY).toPoint()));
     QCOMPARE(table.selectionModel()->selectedRows().value(0).data().toString(), "7");
+  }
+
+  void figuresAreWrittenAsTheUserWritesNumbers() {
+    const auto restore = qScopeGuard([usual = QLocale()] { QLocale::setDefault(usual); });
+    QLocale::setDefault(QLocale(QLocale::German));
+    QCOMPARE(ui::figureText(1444213, {}), "1.444.213");
+    QCOMPARE(ui::figureText(1.444, {}), "1,444");
+    QCOMPARE(ui::numberText(1444213), "1444213");
   }
 
   void aHundredThousandObjectsSort() {

@@ -3,7 +3,6 @@
 #include <QCoreApplication>
 #include <QFile>
 #include <QFileInfo>
-#include <QLocale>
 #include <cmath>
 
 namespace limen::ui {
@@ -28,10 +27,10 @@ QString asToolTip(const QString& plain) {
   return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
-QString numberText(double value, int digits) {
+QString numberText(double value, int digits, const QLocale& locale) {
   const bool whole = std::abs(value) < 1e9 &&
                      (value == std::floor(value) || std::abs(value) >= std::pow(10, digits - 1));
-  return whole ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
+  return whole ? locale.toString(std::llround(value)) : locale.toString(value, 'g', digits);
 }
 
 QString countText(double count) { return QLocale().toString(std::llround(count)); }
@@ -73,12 +72,11 @@ QString nameOfPage(const QString& path, int page, int pages, const Position& pos
 
 QString figureText(double value, std::string_view word) {
   if (!word.empty()) return qText(word);
-  return std::isnan(value) ? QCoreApplication::translate("text", "none") : numberText(value);
+  return std::isnan(value) ? QCoreApplication::translate("text", "none")
+                           : numberText(value, kUsualDigits, QLocale());
 }
 
-QString figureText(const Figure& figure) {
-  return figure.isCount ? countText(figure.value) : figureText(figure.value, figure.word);
-}
+QString figureText(const Figure& figure) { return figureText(figure.value, figure.word); }
 
 QString summaryOf(const ImageView& image) {
   const QString depth =

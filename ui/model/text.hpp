@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLocale>
 #include <QString>
 #include <filesystem>
 #include <string_view>
@@ -20,8 +21,10 @@ QString sentence(std::string_view message);
 /// For tool tips, which would otherwise take a user's text for HTML.
 QString asToolTip(const QString& plain);
 
+constexpr int kUsualDigits = 4;
+
 /// Whole numbers in full, and others to about this many digits.
-QString numberText(double value, int digits = 4);
+QString numberText(double value, int digits = kUsualDigits, const QLocale& locale = QLocale::c());
 /// With its thousands set apart.
 QString countText(double count);
 QString durationText(double milliseconds);
@@ -31,6 +34,7 @@ QString titleOf(const Recipe& recipe, const Port& port);
 
 /// "cells.tif, DAPI, z 3", or "scan.tif, page 2". Pages count from 1.
 QString nameOfPage(const QString& path, int page, int pages, const Position& position);
+/// As the user writes numbers, with thousands set apart.
 QString figureText(double value, std::string_view word);
 QString figureText(const Figure& figure);
 /// "512 × 512 gray, 8-bit".

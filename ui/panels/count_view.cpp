@@ -7,6 +7,13 @@
 #include "ui/model/text.hpp"
 
 namespace limen::ui {
+namespace {
+
+double peakOf(const CountCurve& curve) {
+  return std::ranges::max(curve.points, {}, &std::pair<double, double>::second).second;
+}
+
+}  // namespace
 
 CountView::CountView(Session& session) : session_(session) {
   setObjectName("counts");
@@ -25,7 +32,7 @@ double CountView::found() const {
 }
 
 CountPlot CountView::plotOf(const CountCurve& curve) const {
-  const double most = std::ranges::max(curve.points, {}, &std::pair<double, double>::second).second;
+  const double most = peakOf(curve);
   // Levels in the noise give far more, which would flatten the part that matters.
   return {rect().adjusted(6, fontMetrics().height() + 14, -4, -2), font(), curve.range,
           found() > 0 ? std::clamp(most, found(), 2.5 * found()) : most};
@@ -35,7 +42,8 @@ void CountView::paintEvent(QPaintEvent* /*event*/) {
   const auto& curve = session_.countCurve();
   if (!curve || curve->points.empty() || !session_.census()) return;
   QPainter painter(this);
-  painter.drawText(rect().adjusted(10, 4, 0, 0), tr("Count at other levels"));
+  painter.drawText(rect().adjusted(10, 4, 0, 0),
+                   tr("Count at other levels, up to %1").arg(countText(peakOf(*curve))));
   QPolygonF line;
   for (const auto& [level, count] : curve->points) line << QPointF(level, count);
   plotOf(*curve).paint(painter, Theme::current(), line,
