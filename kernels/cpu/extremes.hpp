@@ -4,17 +4,19 @@
 #include <utility>
 
 #include "kernels/cpu/context.hpp"
-#include "kernels/cpu/row_ring.hpp"
+#include "kernels/cpu/row_extremes.hpp"
 #include "kernels/loops/windows.hpp"
 
 namespace limen::cpu {
 
-/// The greatest of a window, by van Herk's method down the columns and by doubling along the rows.
+/// The greatest of a window, by van Herk's method down the columns, and then along the rows.
 template <class T>
 class MovingMax {
  public:
   MovingMax(BufferPool& pool, const loops::MaxWindow& job)
-      : job_(job), rows_(pool, 2, job.in.width + 4 * job.radius + 2 * kBlockPixels) {}
+      : job_(job),
+        below_(pool, 1, job.in.width),
+        across_(pool, job.in.width, job.radius, static_cast<T>(job.flip)) {}
 
   /// All windows of these rows hold the row `top + radius`. Each adds some above it, which wait in
   /// the output, and some below.
@@ -23,61 +25,52 @@ class MovingMax {
     const int radius = job_.radius;
     const auto flip = static_cast<T>(job_.flip);
     const auto rowAt = [&](int y) { return job_.in.row<T>(replicate(y, job_.in.height)); };
-    const auto raise = [&](T* to, const T* held, int y) {
-      forLanes(width, [&, other = rowAt(y)](auto x) { to[x] = greater(held[x], other[x] ^ flip); });
+    const auto raise = [&](int row, const T* held, int y) {
+      forLanes(
+          width,
+          [&, to = out(row), other = rowAt(y)](auto x) {
+            to[x] = greater(held[x], other[x] ^ flip);
+          },
+          rowAt(y - 1), out(row - 1));
     };
     if (radius == 1) {
       // Three rows are quicker to compare outright.
       for (int y = top; y < end; ++y) {
-        forLanes(width,
-                 [&, to = middle(), a = rowAt(y - 1), b = rowAt(y), c = rowAt(y + 1)](auto x) {
-                   to[x] = greater(a[x] ^ flip, greater(b[x] ^ flip, c[x] ^ flip));
-                 });
-        across(out(y));
+        forLanes(
+            width,
+            [&, to = across_.pixels(), a = rowAt(y - 1), b = rowAt(y), c = rowAt(y + 1)](auto x) {
+              to[x] = greater<T>(a[x] ^ flip, greater<T>(b[x] ^ flip, c[x] ^ flip));
+            },
+            rowAt(y + 2), out(y));
+        across_.into(out(y));
       }
       return;
     }
-    T* below = rows_[1];
+    T* below = below_[0];
     std::fill_n(below, width, 0);
     const T* held = below;
     const int firstOfCore = std::max(end - 1 - radius, 0);
     for (int y = std::min(top + radius, job_.in.height - 1); y >= firstOfCore; --y)
-      raise(out(end - 1), std::exchange(held, out(end - 1)), y);
-    for (int y = end - 2; y >= top; --y) raise(out(y), out(y + 1), y - radius);
+      raise(end - 1, std::exchange(held, out(end - 1)), y);
+    for (int y = end - 2; y >= top; --y) raise(y, out(y + 1), y - radius);
     for (int y = top; y < end; ++y) {
-      forLanes(width, [&, to = middle(), above = out(y), entering = rowAt(y + radius)](auto x) {
-        below[x] = greater(below[x], entering[x] ^ flip);
-        to[x] = greater(above[x], below[x]);
-      });
-      across(out(y));
+      forLanes(
+          width,
+          [&, to = across_.pixels(), above = out(y), entering = rowAt(y + radius)](auto x) {
+            below[x] = greater(below[x], entering[x] ^ flip);
+            to[x] = greater(above[x], below[x]);
+          },
+          rowAt(y + radius + 1), out(y + 1));
+      across_.into(out(y));
     }
   }
 
  private:
-  static T greater(T a, T b) { return a < b ? b : a; }
-  T* out(int y) const { return job_.out.row<T>(y); }
-  T* middle() const { return rows_[0] + roundUp(job_.radius, kBlockPixels); }
-
-  /// Each step doubles the width that the line's entries stand for.
-  void across(T* to) const {
-    const int width = job_.in.width;
-    const int side = 2 * job_.radius + 1;
-    T* line = rows_[0];
-    std::fill(line, middle(), 0);
-    std::fill_n(middle() + width, job_.radius, 0);
-    const int length = static_cast<int>(middle() - line) + width + job_.radius;
-    int span = 1;
-    for (; 3 * span < side; span *= 2)
-      forLanes(length, [&](auto x) { line[x] = greater(line[x], line[x + span]); });
-    const T* left = middle() - job_.radius;
-    forLanes(width, [&, flip = static_cast<T>(job_.flip), centre = left + (side - span) / 2,
-                     right = left + side - span](auto x) {
-      to[x] = greater(left[x], greater(centre[x], right[x])) ^ flip;
-    });
-  }
+  T* out(int y) const { return job_.out.row<T>(replicate(y, job_.out.height)); }
 
   loops::MaxWindow job_;
-  RowRing<T> rows_;
+  RowRing<T> below_;
+  RowMax<T> across_;
 };
 
 template <class T>

@@ -27,6 +27,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/cpu/simd/thinning.inl"
 #include "kernels/cpu/simd/masks.inl"
 #include "kernels/cpu/simd/sums.inl"
+#include "kernels/cpu/simd/extremes.inl"
 // clang-format on
 
 template <class T>
@@ -41,6 +42,11 @@ PixelRows<T> pixelRows() {
           maskRow<T>};
 }
 
+template <class T>
+GroupRows<T> groupRows() {
+  return {groupEndsRow<T>, joinGroupsRow<T>};
+}
+
 const Rows* rowsOfTarget() {
   static const Rows kRows{
       hwy::TargetName(HWY_TARGET),
@@ -48,7 +54,8 @@ const Rows* rowsOfTarget() {
       grayAndCountRow,
       {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
       {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow},
-      {totalsRow<std::uint32_t>, totalsRow<std::uint64_t>}};
+      {totalsRow<std::uint32_t>, totalsRow<std::uint64_t>},
+      {groupRows<std::uint8_t>(), groupRows<std::uint16_t>(), groupRows<std::uint32_t>()}};
   return &kRows;
 }
 

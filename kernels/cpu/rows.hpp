@@ -105,6 +105,17 @@ inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts
 template <class Sum>
 using TotalsRow = void (*)(const Sum* values, int width, Sum start, Sum* totals);
 
+constexpr int kGroupBytes = 16;
+
+/// For the greatest of wide windows, with the pixels in groups of `kGroupBytes`.
+template <class T>
+struct GroupRows {
+  /// The greatest from each pixel to either end of its group, and of those `also` further on.
+  void (*ends)(const T* line, int also, int width, T* toEnd, T* fromStart);
+  /// The greatest of all three, flipped. `cores` has one value for each group.
+  void (*join)(const T* toEnd, const T* cores, const T* fromStart, T flip, int width, T* out);
+};
+
 struct Rows {
   const char* instructionSet;
   VectorWidth width;
@@ -114,6 +125,7 @@ struct Rows {
   std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
   BitRows bits;
   std::tuple<TotalsRow<std::uint32_t>, TotalsRow<std::uint64_t>> totals;
+  std::tuple<GroupRows<std::uint8_t>, GroupRows<std::uint16_t>, GroupRows<std::uint32_t>> groups;
 
   template <class T>
   const PixelRows<T>& of() const {

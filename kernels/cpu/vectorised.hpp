@@ -41,10 +41,18 @@ void vectorised(const Work& work) {
   withBaseline(work);
 }
 
-/// Calls `body(x)` for a whole number of blocks, as vectors.
-template <class Body>
-void forLanes(int count, Body body) {
+/// Asks for a block of a row. A CPU's own guess does not jump from row to row.
+template <class T>
+[[gnu::always_inline]] inline void readBlockAhead(const T* block) {
+  constexpr int kPerLine = 64 / sizeof(T);
+  for (int i = 0; i < kBlockPixels; i += kPerLine) __builtin_prefetch(block + i, 0, 2);
+}
+
+/// Calls `body(x)` for a whole number of blocks, as vectors, and asks for the rows that come next.
+template <class Body, class... T>
+void forLanes(int count, Body body, const T*... nextRows) {
   for (int block = 0; block < count; block += kBlockPixels) {
+    (readBlockAhead(nextRows + block), ...);
     LIMEN_LANES
     for (int i = 0; i < kBlockPixels; ++i) body(std::ptrdiff_t{block} + i);
   }

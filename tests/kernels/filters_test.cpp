@@ -68,6 +68,29 @@ class FiltersTest : public QObject {
     }
   }
 
+  void aSpeckDilatesToExactlyItsWindow_data() { addBackendRows(); }
+  void aSpeckDilatesToExactlyItsWindow() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    for (unsigned seed = 0; seed < 200; ++seed) {
+      Dice dice(seed);
+      const cv::Size size = seed % 2 == 0 ? cv::Size(dice.between(1, 9000), dice.between(1, 20))
+                                          : cv::Size(dice.between(1, 70), dice.between(1, 5000));
+      const int radius = dice.between(1, dice.among({12, 70, kMaxWindowRadius}));
+      cv::Mat specks = cv::Mat::zeros(size, dice.among({CV_8U, CV_16U, CV_32F}));
+      cv::Mat squares = specks.clone();
+      for (int value = 10; value < 250; value += 10) {
+        const cv::Point at(dice.between(0, size.width - 1), dice.between(0, size.height - 1));
+        const cv::Point reach(radius, radius);
+        specks(cv::Rect(at, cv::Size(1, 1))) = value;
+        cv::rectangle(squares, at - reach, at + reach, value, cv::FILLED);
+      }
+      const Image dilated =
+          backend->filters().extreme(backend->upload(imageOf(specks)), radius, Extreme::Greatest);
+      VERIFY_SAME(difference(backend->download(dilated), imageOf(squares)), setting("seed", seed));
+    }
+  }
+
   void windowsCrossStripsAndBlocksWithoutSeams_data() { addBackendRows(); }
   void windowsCrossStripsAndBlocksWithoutSeams() {
     const auto backend = backendOfRow();
