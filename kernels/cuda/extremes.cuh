@@ -1,89 +1,97 @@
 #pragma once
 
+#include "kernels/cuda/column_reader.cuh"
 #include "kernels/cuda/row_extremes.cuh"
 
 // The greatest of a window: down the columns, and then along the rows.
 
 namespace limen::cuda {
 
+// A block has a strip of 32 bytes. Margins cost least if it takes all rows, as it does up to 4K.
 constexpr int kColumnWords = 2;
-constexpr int kRowsPerGroup = 16;
+constexpr int kColumnLanes = 4;
+constexpr int kMostTiles = 144;
+constexpr int kColumnThreads = kColumnLanes * kMostTiles;
 
-/// The windows of `Rows` rows in a row share a core. Each then needs one more row above it, and one
-/// below. A tall core comes from groups of rows, which start where the cores do. The result
-/// stays flipped, with zero in its padding.
-template <class T, int Rows>
-struct MaxDown {
+/// A thread has a tile of rows, whose windows each add some rows above their core and some below.
+/// The result stays flipped, with zero in its padding.
+template <class T, int Rows, int MostRadius>
+__global__ void __launch_bounds__(kColumnThreads) maxDownKernel(loops::MaxWindow job, int strips) {
   using Column = Greatest<T, kColumnWords>;
-
-  loops::MaxWindow job;
-  ImageView groups;
-
-  __device__ int coreOf(int tile) const { return tile * Rows + Rows - 1 - job.radius; }
-
-  __device__ void operator()(int block, int tile) const {
-    const auto& [in, out, radius, flip] = job;
-    const int top = tile * Rows;
-    const int whole = groups.data != nullptr ? (2 * radius + 2 - Rows) / Rows : 0;
-    Column above[Rows];
-    above[Rows - 1] =
-        Column()
-            .template withRows<8>(groups, block, tile, tile + whole, 0)
-            .template withRows<8>(in, block, coreOf(tile + whole), top + radius + 1, flip);
+  using Words = Column::Words;
+  using Tile = loops::Block<Words, Rows>;
+  __shared__ WindowCores<Words, kColumnLanes, kMostTiles + 2 * MostRadius / Rows> cores;
+  const auto& [in, out, radius, flip] = job;
+  const int block = blockIdx.x % strips * kColumnLanes + cores.lane();
+  const int firstTop = blockIdx.x / strips * cores.groups() * Rows;
+  const int top = firstTop + cores.own() * Rows;
+  const int apart = 2 * radius / Rows;
+  const ColumnReader<std::uint32_t, kColumnWords> load(in, block * kColumnWords);
+  const auto tileAt = [&](int y) {
+    Tile tile;
+    tile.fill([&](int row) { return load(y + row); });
+    return tile;
+  };
+  // Gives each row the greatest from there to the end of the tile.
+  const auto note = [&](int group, Tile tile) {
+    Column whole;
+    Column start;
 #pragma unroll
-    for (int row = Rows - 2; row >= 0; --row)
-      above[row] = above[row + 1].with(in, block, top + row - radius, flip);
-    typename Column::Words results[Rows];
-    const int inside = in.width - block * kColumnWords * Packed<T>::kPixels;
-    Column below;
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (row > 0) below = below.with(in, block, top + row + radius, flip);
-      results[row] = firstPixels<T>((above[row] | below).words(0), inside);
+    for (int row = Rows - 1; row >= 0; --row) {
+      const Column own = Column::of(tile[row], job.flip);
+      whole = whole | own;
+      if (row < 2 * job.radius % Rows) start = start | own;
+      tile.values[row] = whole.words(0);
     }
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (top + row < in.height)
-        loops::blockAt<std::uint32_t, kColumnWords>(out, block, top + row) = results[row];
+    cores.note(group, tile[0], start.words(0));
+    return tile;
+  };
+  awaitEarlierKernels();
+#pragma unroll 1
+  for (int group = cores.groups() + cores.own(); group < cores.groups() + apart;
+       group += cores.groups()) {
+    const int y = firstTop + group * Rows - radius;
+    if (y < in.height) {
+      note(group, tileAt(y));
+    } else {
+      cores.note(group, {}, {});
     }
   }
-};
-
-template <class T>
-struct MaxOfGroups : MaxDown<T, kRowsPerGroup> {
-  __device__ void operator()(int block, int group) const {
-    loops::blockAt<std::uint32_t, kColumnWords>(this->groups, block, group) =
-        Greatest<T, kColumnWords>()
-            .template withRows<kRowsPerGroup>(this->job.in, block, this->coreOf(group),
-                                              this->coreOf(group + 1), this->job.flip)
-            .words(0);
+  const Tile above = note(cores.own(), tileAt(top - radius));
+  const Tile below = tileAt(top + radius);
+  Column greatest = Column::of(cores.greatest(
+      apart, [](Words a, Words b) { return (Column::of(a) | Column::of(b)).words(0); }));
+  const int inside = in.width - block * kColumnWords * Packed<T>::kPixels;
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) {
+    greatest = greatest | Column::of(below[row], flip);
+    const Words words = firstPixels<T>((greatest | Column::of(above[row])).words(0), inside);
+    if (top + row < in.height)
+      loops::blockAt<std::uint32_t, kColumnWords>(out, block, top + row) = words;
   }
-};
+}
+
+template <class T, int Rows, int MostRadius>
+void maxDown(Context context, const loops::MaxWindow& job) {
+  const int strips = ceilDiv(job.in.width, kColumnLanes * kColumnWords * Packed<T>::kPixels);
+  const int tiles = ceilDiv(job.in.height, Rows);
+  const int pieces = ceilDiv(tiles, kMostTiles);
+  context.stream.launch(
+      maxDownKernel<T, Rows, MostRadius>,
+      {std::int64_t{strips} * pieces, dim3(kColumnLanes * ceilDiv(tiles, pieces))}, job, strips);
+}
 
 template <class T>
 void maxWindow(Context context, T /*pixel*/, const loops::MaxWindow& job) {
   const auto& [in, out, radius, flip] = job;
   if (radius == 1) return maxAcross<T, 3>(context, job);
   if (radius == 2) return maxAcross<T, 5>(context, job);
-  const auto allocate = [&](int rows) {
-    return Image::allocate(context.pool, Memory::Device, {job.in.width, rows}, job.in.type, 1);
-  };
-  const auto blocksOf = [&](int rows) {
-    return loops::blocksOf<kColumnWords * Packed<T>::kPixels>({job.in.width, rows});
-  };
-  const Image columns = allocate(in.height);
+  const Image columns = Image::allocate(context.pool, Memory::Device, in.size(), in.type, 1);
   const loops::MaxWindow down{in, columns, radius, flip};
   // A tile must not be taller than its windows.
-  constexpr int kFewRows = 6;
-  if (2 * radius < kRowsPerGroup) {
-    context.forEach(blocksOf(ceilDiv(in.height, kFewRows)), MaxDown<T, kFewRows>{down, {}});
-  } else {
-    const int tiles = ceilDiv(in.height, kRowsPerGroup);
-    const Image groups =
-        radius < 2 * kRowsPerGroup ? Image() : allocate(tiles + 2 * radius / kRowsPerGroup);
-    if (groups) context.forEach(blocksOf(groups.height), MaxOfGroups<T>{{down, groups}});
-    context.forEach(blocksOf(tiles), MaxDown<T, kRowsPerGroup>{down, groups});
-  }
+  constexpr int kTallTile = 16;
+  2 * radius < kTallTile ? maxDown<T, 6, kTallTile / 2>(context, down)
+                         : maxDown<T, kTallTile, kMaxWindowRadius>(context, down);
   const loops::MaxWindow across{columns, out, radius, flip};
   if constexpr (sizeof(T) < 4) {
     if (2 * radius < kChunkPixels<T>) return maxAcross<T, 1>(context, across);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/cuda/packed_max.cuh"
 #include "kernels/cuda/stream.cuh"
+#include "kernels/cuda/window_cores.cuh"
 #include "kernels/filters.hpp"
 
 // The greatest of a window along a row. A thread works on a chunk of sixteen bytes.
@@ -91,8 +91,7 @@ __global__ void __launch_bounds__(kLineThreads)
   constexpr int kN = kChunkPixels<T>;
   using Pixels = loops::Block<T, kN>;
   static_assert(2 * kMaxWindowRadius / kN < kLineThreads);
-  __shared__ std::uint32_t wholes[2][2 * kLineThreads];
-  __shared__ std::uint32_t starts[2 * kLineThreads];
+  __shared__ WindowCores<std::uint32_t, 1, 2 * kLineThreads> cores;
   const int y = blockIdx.x / blocksPerRow;
   const int chunk = blockIdx.x % blocksPerRow * kLineThreads + threadIdx.x;
   const int apart = 2 * job.radius / kN;
@@ -102,8 +101,8 @@ __global__ void __launch_bounds__(kLineThreads)
     return loops::Block<Chunk, 2>{chunkAt<T>(job, first, y), chunkAt<T>(job, first + 1, y)};
   };
   const auto note = [&](int entry, const Chunk& values) {
-    wholes[0][entry] = Greatest<T, 4>::of(values).pixel();
-    starts[entry] = Greatest<T, 4>::of(firstPixels<T>(values, 2 * job.radius % kN)).pixel();
+    cores.note(entry, Greatest<T, 4>::of(values).pixel(),
+               Greatest<T, 4>::of(firstPixels<T>(values, 2 * job.radius % kN)).pixel());
   };
   awaitEarlierKernels();
   const bool hasMargin = threadIdx.x < apart;
@@ -114,27 +113,8 @@ __global__ void __launch_bounds__(kLineThreads)
   const Chunk leftWords = straddling(leftPair, -reach);
   const auto right = bitCast<Pixels>(straddling(rightPair, reach));
   note(threadIdx.x, leftWords);
-  __syncthreads();
-
-  // Each step makes an entry stand for up to four times as many chunks.
-  int current = 0;
-  int span = 1;
-  const auto greatestOf = [&](int first, int count) {
-    std::uint32_t greatest = 0;
-#pragma unroll
-    for (int i = 0; i < 4; ++i)
-      greatest = max(greatest, wholes[current][first + min(i * span, count - span)]);
-    return greatest;
-  };
-  for (; 4 * span < apart - 1; span *= 4, current ^= 1) {
-#pragma unroll 1
-    for (int entry = threadIdx.x; entry + 4 * span <= kLineThreads + apart; entry += kLineThreads)
-      wholes[current ^ 1][entry] = greatestOf(entry, 4 * span);
-    __syncthreads();
-  }
+  std::uint32_t running = cores.greatest(apart, [](auto a, auto b) { return max(a, b); });
   if (chunk * kN >= job.in.width) return;
-  std::uint32_t running =
-      max(starts[threadIdx.x + apart], apart > 1 ? greatestOf(threadIdx.x + 1, apart - 1) : 0);
   const auto left = bitCast<Pixels>(leftWords);
   std::uint32_t toCoreEnd[kN];
 #pragma unroll
