@@ -182,21 +182,7 @@ class PortableFilters final : public Filters, PortableTools<Context> {
   template <class T, class Rule>
   Image slide(const Image& image, int radius, Rule rule) {
     Image out = backend.allocate(image.size(), kPixelTypeOf<typename Rule::Out>);
-    const auto slideAs = [&](auto sum) {
-      slideWindow(context, T{}, sum, image, radius, rule, out);
-    };
-    constexpr double kPixel = std::numeric_limits<T>::max();
-    constexpr auto fitsWord = [](int side) {
-      return Rule::kSquares ? kPixel * kPixel / 4 * side * side <= UINT32_MAX
-                            : kPixel * side * side <= INT32_MAX;
-    };
-    if constexpr (fitsWord(2 * kMaxWindowRadius + 1)) {
-      slideAs(std::uint32_t{});
-    } else if constexpr (!fitsWord(3)) {
-      slideAs(std::uint64_t{});
-    } else {
-      fitsWord(2 * radius + 1) ? slideAs(std::uint32_t{}) : slideAs(std::uint64_t{});
-    }
+    slideWindow(context, T{}, image, radius, rule, out);
     return out;
   }
 };

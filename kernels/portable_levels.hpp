@@ -37,7 +37,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
     const auto counts = backend.countsOf(gray);
     const auto sums = backend.template take<loops::ChunkSums>();
     const loops::SumChunks summed{counts.get(), binCountOf(gray.type), sums.get()};
-    inTeams<loops::SumChunks::kThreads>(context, summed.chunks(), summed);
+    inTeams(context, summed.chunks(), summed);
     const int most = loops::Partition::Tables::sizeFor(summed.bins);
     const auto candidates = backend.template take<loops::Candidate>(most);
     const auto kept = backend.template take<int>(most);
@@ -45,7 +45,7 @@ class PortableLevels final : public Levels, PortableTools<Context> {
     const auto rule = backend.template take<loops::Classes>();
     const loops::ChooseClasses choose{
         classes, gray.type, summed, {candidates.get(), kept.get()}, rule.get(), levels->data()};
-    inTeams<loops::ChooseClasses::kThreads>(context, 1, choose);
+    inTeams(context, 1, choose);
     return withPixelType(gray.type, [&]<class T>(T) {
       const auto mapBy = [&](auto chosen) {
         return this->template map<std::uint8_t, T>(chosen, gray);

@@ -27,7 +27,7 @@ void inOneTeam(Context /*context*/, std::int64_t /*work*/, const Body& body) {
   body(team);
 }
 
-template <int Threads = loops::kTeamThreads, class Body>
+template <class Body>
 void inTeams(Context context, int count, const Body& body) {
   context.workers.forRanges(count, 1, [&](int first, int end) {
     const loops::Solo team;

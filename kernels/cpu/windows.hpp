@@ -9,39 +9,48 @@
 namespace limen::cpu {
 
 /// The sums of a window that moves down a strip.
-template <class T, class Sum, class Rule>
+template <class T, class Rule>
 class SlidingWindow {
+  using Sums = loops::WindowSums<T, Rule::kSquares>;
+  using Column = Sums::Column;
+  using Word = Sums::Word;
+
  public:
   SlidingWindow(BufferPool& pool, const ImageView& image, int radius)
       : image_(image),
         radius_(radius),
-        rows_(pool, 4, image.width + 2 * radius + 2 * kBlockPixels) {
-    for (int row = 0; row < 4; ++row) std::fill_n(rows_[row], image.width, 0);
+        columns_(pool, Sums::kPlanes, image.width),
+        totals_(pool, Sums::kWords, image.width + 2 * radius + 2 * kBlockPixels) {
+    for (int plane = 0; plane < Sums::kPlanes; ++plane)
+      std::fill_n(columns_[plane], image.width, 0);
   }
 
   void add(int y) {
-    forLanes(image_.width, [sums = rows_[0], squares = rows_[1], pixels = rowAt(y)](auto x) {
-      sums[x] += pixels[x];
-      if constexpr (Rule::kSquares) squares[x] += Sum{pixels[x]} * pixels[x];
+    forLanes(image_.width, [sums = columns_[0], squares = columns_[1], pixels = rowAt(y)](auto x) {
+      sums[x] += Sums::kWeight * pixels[x];
+      if constexpr (Rule::kSquares) squares[x] += Column{pixels[x]} * pixels[x];
     });
   }
 
   void moveTo(int y) {
-    forLanes(image_.width, [sums = rows_[0], squares = rows_[1], entering = rowAt(y + radius_),
-                            leaving = rowAt(y - radius_ - 1)](auto x) {
-      const Sum change = Sum{entering[x]} - leaving[x];
-      sums[x] += change;
-      if constexpr (Rule::kSquares) squares[x] += change * (Sum{entering[x]} + leaving[x]);
-    });
+    forLanes(
+        image_.width,
+        [sums = columns_[0], squares = columns_[1], entering = rowAt(y + radius_),
+         leaving = rowAt(y - radius_ - 1)](auto x) {
+          const Column change = Column{entering[x]} - leaving[x];
+          sums[x] += Sums::kWeight * change;
+          if constexpr (Rule::kSquares) squares[x] += change * (Column{entering[x]} + leaving[x]);
+        },
+        rowAt(y + radius_ + 1), rowAt(y - radius_), rowAt(y));
   }
 
   void apply(const Rule rule, int y, Rule::Out* out) {
-    const Sum* sums = totalsOf(0);
-    const Sum* squares = Rule::kSquares ? totalsOf(1) : nullptr;
+    const Word* first = totalsOf(0);
+    const Word* last = Sums::kWords > 1 ? totalsOf(1) : first;
     const int side = 2 * radius_ + 1;
     forLanes(image_.width, [&, pixels = rowAt(y)](auto x) {
-      out[x] = rule(pixels[x], Sum(sums[x + side] - sums[x]),
-                    Sum(Rule::kSquares ? squares[x + side] - squares[x] : 0), side * side);
+      out[x] = Sums::apply(rule, pixels[x], first[x + side] - first[x], last[x + side] - last[x],
+                           side * side);
     });
   }
 
@@ -49,29 +58,38 @@ class SlidingWindow {
   const T* rowAt(int y) const { return image_.row<T>(replicate(y, image_.height)); }
 
   /// Running totals along the row, with its ends repeated, from the column before the first window.
-  const Sum* totalsOf(int plane) const {
-    const Sum* columns = rows_[plane];
-    Sum* totals = rows_[2 + plane] + roundUp(radius_ + 1, kBlockPixels);
-    const auto repeat = [](Sum* to, int count, Sum start, Sum column) {
-      for (int i = 0; i < count; ++i) to[i] = start + i * column;
+  const Word* totalsOf(int word) const {
+    Word* totals = totals_[word] + roundUp(radius_ + 1, kBlockPixels);
+    const Word* columns = totals;
+    if constexpr (std::is_same_v<Word, Column>) {
+      columns = columns_[word];
+    } else {
+      forLanes(image_.width, [&, sums = columns_[0], squares = columns_[1]](auto x) {
+        totals[x] = Sums::wordOf(word, sums[x], squares[x]);
+      });
+    }
+    const auto repeat = [](Word* to, int count, Word start, Word column) {
+      for (int i = 0; i < count; ++i, start += column) to[i] = start;
     };
     const int last = image_.width - 1;
+    const Word lastColumn = columns[last];
     repeat(totals - radius_ - 1, radius_ + 1, 0, columns[0]);
-    std::get<TotalsRow<Sum>>(simdRows().totals)(columns, image_.width, totals[-1], totals);
-    repeat(totals + last, image_.paddedWidth() + radius_ - last, totals[last], columns[last]);
+    std::get<TotalsRow<Word>>(simdRows().totals)(columns, image_.width, totals[-1], totals);
+    repeat(totals + last, image_.paddedWidth() + radius_ - last, totals[last], lastColumn);
     return totals - radius_ - 1;
   }
 
   ImageView image_;
   int radius_;
-  RowRing<Sum> rows_;
+  RowRing<Column> columns_;
+  RowRing<Word> totals_;
 };
 
-template <class T, class Sum, class Rule>
-void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& image, int radius,
-                 Rule rule, const ImageView& out) {
+template <class T, class Rule>
+void slideWindow(Context context, T /*pixel*/, const ImageView& image, int radius, Rule rule,
+                 const ImageView& out) {
   context.workers.forStrips(image.size(), [&](Strip strip) {
-    SlidingWindow<T, Sum, Rule> window(context.pool, image, radius);
+    SlidingWindow<T, Rule> window(context.pool, image, radius);
     vectorised([&] {
       for (int y = strip.first - radius - 1; y < strip.first + radius; ++y) window.add(y);
       for (int y = strip.first; y < strip.end; ++y) {

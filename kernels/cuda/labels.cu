@@ -126,7 +126,7 @@ struct TileSums {
             x + left[slot],
             y + lowestBit(rows[slot]),
             x + right[slot],
-            y + 31 - __clz(rows[slot])};
+            y + highestBit(rows[slot])};
   }
 };
 

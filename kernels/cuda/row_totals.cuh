@@ -10,11 +10,12 @@ template <class Sum, int N>
 using SumBlock = loops::Block<Sum, N>;
 
 /// Running totals over the columns of a block of threads, eight columns to a thread.
-template <class Sum, int Planes, int MostThreads>
+template <class Sums, int MostThreads>
 struct RowTotals {
-  /// A column's planes lie side by side, so that one access gets all.
-  using Total = SumBlock<Sum, Planes>;
-  using Columns = SumBlock<Sum, kOctet>[Planes];
+  using Word = Sums::Word;
+  /// A column's words lie side by side, so that one access gets all.
+  using Total = SumBlock<Word, Sums::kWords>;
+  using Columns = SumBlock<typename Sums::Column, kOctet>[Sums::kPlanes];
 
   Total before[kOctet][MostThreads + 1];
   Total ofWarps[MostThreads / kWarp];
@@ -23,23 +24,26 @@ struct RowTotals {
   __device__ __forceinline__ void set(const Columns& columns) {
     const unsigned lane = threadIdx.x % kWarp;
     const unsigned warp = threadIdx.x / kWarp;
+    const auto wordAt = [&](int word, int i) {
+      return Sums::wordOf(word, columns[0][i], columns[Sums::kPlanes - 1][i]);
+    };
     Total own;
-    own.fill([&](int plane) {
-      Sum sum = 0;
+    own.fill([&](int word) {
+      Word sum = 0;
 #pragma unroll
-      for (int i = 0; i < kOctet; ++i) sum += columns[plane][i];
+      for (int i = 0; i < kOctet; ++i) sum += wordAt(word, i);
       return sum;
     });
     Total total;
-    total.fill([&](int plane) { return upToLane(own[plane]); });
+    total.fill([&](int word) { return upToLane(own[word]); });
     if (lane == kWarp - 1) ofWarps[warp] = total;
     __syncthreads();
     const Total earlier = lane < warp ? ofWarps[lane] : Total{};
-    total.fill([&](int plane) { return total[plane] - own[plane] + sumOfLanes(earlier[plane]); });
+    total.fill([&](int word) { return total[word] - own[word] + sumOfLanes(earlier[word]); });
 #pragma unroll
     for (int i = 0; i < kOctet; ++i) {
       before[i][threadIdx.x] = total;
-      total.fill([&](int plane) { return total[plane] + columns[plane][i]; });
+      total.fill([&](int word) { return total[word] + wordAt(word, i); });
     }
     __syncthreads();
   }
@@ -63,7 +67,7 @@ struct RowTotals {
     const auto* own = reinterpret_cast<const char*>(before[0] + threadIdx.x);
     const auto at = [own](int bytes) { return *reinterpret_cast<const Total*>(own + bytes); };
     Total window = at(bounds.right[i]);
-    window.fill([&, left = at(bounds.left[i])](int plane) { return window[plane] - left[plane]; });
+    window.fill([&, left = at(bounds.left[i])](int word) { return window[word] - left[word]; });
     return window;
   }
 };

@@ -23,27 +23,33 @@ __device__ __forceinline__ Word greatestOfLanes(Word own) {
                         groups::greater<Word>());
 }
 
-/// Over `width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
+/// Over `Width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
 /// who does would take longer than the sum.
-template <class T>
-__device__ __forceinline__ T sumOfLanes(T own, int width = kWarp) {
+template <int Width = kWarp, class T>
+__device__ __forceinline__ T sumOfLanes(T own) {
   const auto warp = groups::tiled_partition<kWarp>(groups::this_thread_block());
   // A warp has instructions of its own for single words.
-  if constexpr (std::is_integral_v<T>) {
-    if (width == kWarp) return groups::reduce(warp, own, groups::plus<T>());
-  } else if constexpr (std::is_same_v<T, loops::Best<std::int64_t>>) {
-    if (width == kWarp) {
-      const std::int64_t high = greatestOfLanes(static_cast<int>(own.score >> 32));
-      const std::int64_t score =
-          high << 32 |
-          greatestOfLanes(own.score >> 32 == high ? static_cast<unsigned>(own.score) : 0);
-      return {score, ~greatestOfLanes(own.score == score ? ~own.index : INT_MIN)};
-    }
-  }
+  if constexpr (Width == kWarp && std::is_same_v<T, std::uint64_t>) {
+    const auto partFrom = [&](int bit, unsigned mask) {
+      return T{sumOfLanes(static_cast<unsigned>(own >> bit) & mask)} << bit;
+    };
+    return partFrom(0, 0xFFFF) + partFrom(16, 0xFFFF) + partFrom(32, ~0U);
+  } else if constexpr (Width == kWarp && std::is_integral_v<T>) {
+    return groups::reduce(warp, own, groups::plus<T>());
+  } else if constexpr (Width == kWarp && std::is_same_v<T, loops::Most>) {
+    return {greatestOfLanes(own.value)};
+  } else if constexpr (Width == kWarp && std::is_same_v<T, loops::Best<std::int64_t>>) {
+    const std::int64_t high = greatestOfLanes(static_cast<int>(own.score >> 32));
+    const std::int64_t score =
+        high << 32 |
+        greatestOfLanes(own.score >> 32 == high ? static_cast<unsigned>(own.score) : 0);
+    return {score, ~greatestOfLanes(own.score == score ? ~own.index : INT_MIN)};
+  } else {
 #pragma unroll
-  for (int distance = 1; distance < kWarp && distance < width; distance *= 2)
-    own = own + warp.shfl_xor(own, distance);
-  return own;
+    for (int distance = 1; distance < Width; distance *= 2)
+      own = own + warp.shfl_xor(own, distance);
+    return own;
+  }
 }
 
 /// Over the lanes of a warp, up to and with this one.
@@ -65,7 +71,7 @@ __device__ T sumOfBlock(const T& own) {
   if (threadIdx.x % kWarp == 0) ofWarps[threadIdx.x / kWarp].Alias() = ofWarp;
   __syncthreads();
   if (threadIdx.x < kWarp) {
-    const T sum = sumOfLanes(ofWarps[threadIdx.x % (Threads / kWarp)].Alias(), Threads / kWarp);
+    const T sum = sumOfLanes<Threads / kWarp>(ofWarps[threadIdx.x % (Threads / kWarp)].Alias());
     if (threadIdx.x == 0) total.Alias() = sum;
   }
   __syncthreads();

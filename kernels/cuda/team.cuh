@@ -32,7 +32,7 @@ struct Lanes {
 
   template <class T>
   __device__ static T sum(const T& own) {
-    return sumOfLanes(own, Width);
+    return sumOfLanes<Width>(own);
   }
 
   template <class ValueAt>
@@ -174,11 +174,12 @@ __global__ void __launch_bounds__(kTeamThreads, 1) oneTeamKernel(Body body, Lett
   body(team);
 }
 
-template <int Threads, class Body>
-__global__ void __launch_bounds__(Threads, 1) teamsKernel(const __grid_constant__ Body body) {
+template <class Body>
+__global__ void __launch_bounds__(Body::kThreads, 1)
+    teamsKernel(const __grid_constant__ Body body) {
   __shared__ cub::Uninitialized<typename Body::Scratch> scratch;
   awaitEarlierKernels();
-  Team<Threads> team;
+  Team<Body::kThreads> team;
   body(team, scratch.Alias(), blockIdx.x);
 }
 
@@ -193,10 +194,11 @@ void inOneTeam(Context context, std::int64_t work, const Body& body) {
                         letters.get());
 }
 
-/// Calls `body(team, scratch, i)`, where each team has a `Body::Scratch` that is quick to reach.
-template <int Threads = kTeamThreads, class Body>
+/// Calls `body(team, scratch, i)`, where each team has `Body::kThreads`, and a `Body::Scratch` that
+/// is quick to reach.
+template <class Body>
 void inTeams(Context context, int count, const Body& body) {
-  context.stream.launch(teamsKernel<Threads, Body>, {count, Threads}, body);
+  context.stream.launch(teamsKernel<Body>, {count, Body::kThreads}, body);
 }
 
 }  // namespace limen::cuda

@@ -17,7 +17,7 @@ __device__ __forceinline__ T fromLane(int lane, T own, T before) {
 
 /// The last lane up to `end` where this holds, or -1.
 __device__ __forceinline__ int lastLane(bool holds, int end) {
-  return kWarp - 1 - __clz(__ballot_sync(kAllLanes, holds) & ((2ULL << end) - 1));
+  return highestBit(__ballot_sync(kAllLanes, holds) & ((2ULL << end) - 1));
 }
 
 /// What `lentTo` would pass from lane to lane, found for all lanes at once.

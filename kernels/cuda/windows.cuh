@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernels/cuda/column_reader.cuh"
 #include "kernels/cuda/row_totals.cuh"
 #include "kernels/loops/windows.hpp"
 
@@ -10,14 +11,17 @@
 
 namespace limen::cuda {
 
-template <class T, class Sum, bool Squares>
+template <class T, bool Squares>
 struct WindowStrips {
-  static constexpr int kPlanes = Squares ? 2 : 1;
+  using Sums = loops::WindowSums<T, Squares>;
+  using Sum = Sums::Column;
+  static constexpr int kPlanes = Sums::kPlanes;
   /// The rows of the first window are shared among this many parts, which the strips follow.
   static constexpr int kLeads = 16;
   static constexpr int kParts = 256;
-  static constexpr int kMostThreads = 2048 / sizeof(Sum);
-  using Totals = RowTotals<Sum, kPlanes, kMostThreads>;
+  /// Enough for a row of 4096 and the widest margins.
+  static constexpr int kMostThreads = 640 / Sums::kWords;
+  using Totals = RowTotals<Sums, kMostThreads>;
 
   ImageView image;
   int radius, rows;
@@ -33,38 +37,31 @@ struct WindowStrips {
   template <int N>
   __device__ static void move(SumBlock<Sum, N> (&sums)[kPlanes], loops::Block<T, N> entering,
                               loops::Block<T, N> leaving) {
-    sums[0].fill([&](int i) { return sums[0][i] + entering[i] - leaving[i]; });
-    if constexpr (Squares)
-      sums[1].fill(
-          [&](int i) { return squareLess(entering[i], squareLess(leaving[i], sums[1][i])); });
+    const auto mixAt = [&](int i, int ofLeaving) -> int {
+      if constexpr (sizeof(T) == 1) {
+        // Side by side in a word, one instruction takes both bytes out and adds them.
+        using Words = loops::Block<std::uint32_t, N / 4>;
+        const std::uint32_t pairs =
+            __byte_perm(bitCast<Words>(entering)[i / 4], bitCast<Words>(leaving)[i / 4],
+                        i % 4 < 2 ? 0x5140 : 0x7362);
+        return signedDot(pairs, ((ofLeaving & 0xFFU) << 8 | 1) << i % 2 * 16);
+      } else {
+        return entering[i] + ofLeaving * leaving[i];
+      }
+    };
+    sums[0].fill([&](int i) { return sums[0][i] + Sum{Sums::kWeight} * mixAt(i, -1); });
+    if constexpr (Squares) {
+      using Signed = std::make_signed_t<Sum>;
+      sums[1].fill([&](int i) { return sums[1][i] + Signed{mixAt(i, -1)} * mixAt(i, 1); });
+    }
   }
 
  private:
-  /// One instruction, where the compiler would regroup two of these into three.
-  __device__ static Sum squareLess(T value, Sum less) {
-    Sum result = Sum{value} * value - less;
-    if constexpr (sizeof(Sum) == 4) asm("" : "+r"(result));
-    return result;
+  __device__ static int signedDot(std::uint32_t bytes, std::uint32_t weights) {
+    int dot;
+    asm("dp4a.u32.s32 %0, %1, %2, 0;" : "=r"(dot) : "r"(bytes), "r"(weights));
+    return dot;
   }
-};
-
-/// N columns from `x` on. Above and below the image, its edge is repeated.
-template <class T, int N>
-class ColumnReader {
- public:
-  __device__ ColumnReader(const ImageView& image, int x) : columns_(image) {
-    columns_.data += x * sizeof(T);
-    // Otherwise the compiler adds the column again for each row.
-    asm("" : "+l"(columns_.data));
-    __builtin_assume(__isGlobal(columns_.data));
-  }
-
-  __device__ loops::Block<T, N> operator()(int y) const {
-    return loops::blockAt<T, N>(columns_, 0, max(min(y, columns_.height - 1), 0));
-  }
-
- private:
-  ImageView columns_;
 };
 
 constexpr int kStartLanes = 4;
@@ -73,9 +70,10 @@ constexpr int kStartPixels = 32 / sizeof(Sum);
 
 /// A block has a few columns. Each part finds how much it changes their sums, and a warp for each
 /// column adds the changes up.
-template <class T, class Sum, bool Squares>
-__global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, Squares> strips) {
-  using Strips = WindowStrips<T, Sum, Squares>;
+template <class T, bool Squares>
+__global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Squares> strips) {
+  using Strips = WindowStrips<T, Squares>;
+  using Sum = Strips::Sum;
   constexpr int kN = kStartPixels<Sum>;
   constexpr int kEach = Strips::kParts / kWarp;
   // The gaps keep a warp's accesses in different banks, both ways round.
@@ -95,8 +93,17 @@ __global__ void __launch_bounds__(1024) startStripsKernel(WindowStrips<T, Sum, S
       strips.move(sums, load(0), {});
       for (auto& plane : sums) plane.fill([&](int i) { return plane[i] * (radius + 1); });
     }
-#pragma unroll 4
-    for (int y = part; y < radius; y += Strips::kLeads) strips.move(sums, load(y), {});
+    constexpr int kInFlight = 16 / sizeof(T);
+#pragma unroll 1
+    for (int y = part; y < radius; y += kInFlight * Strips::kLeads) {
+      loops::Block<loops::Block<T, kN>, kInFlight> rows;
+      rows.fill([&](int i) {
+        const int own = y + i * Strips::kLeads;
+        return own < radius ? load(own) : loops::Block<T, kN>{};
+      });
+#pragma unroll
+      for (int i = 0; i < kInFlight; ++i) strips.move(sums, rows[i], {});
+    }
   } else if (strip < strips.count()) {
 #pragma unroll 9
     for (int y = strip * strips.rows; y < (strip + 1) * strips.rows; ++y) {
@@ -170,10 +177,11 @@ class OctetColumns {
 
 /// A block walks along a strip, with the sums of its columns in registers. Those in its margins
 /// belong to other blocks.
-template <class T, class Sum, class Rule, class Strips = WindowStrips<T, Sum, Rule::kSquares>>
+template <class T, class Rule, class Strips = WindowStrips<T, Rule::kSquares>>
 __global__ void __launch_bounds__(Strips::kMostThreads, 2)
     slideKernel(Strips strips, typename Strips::Totals::Bounds bounds, int margin, int blocksPerRow,
                 Rule rule, ImageView out) {
+  using Sum = Strips::Sum;
   __shared__ typename Strips::Totals totals;
   const int radius = strips.radius;
   const int owned = blockDim.x * kOctet - 2 * margin;
@@ -210,22 +218,23 @@ __global__ void __launch_bounds__(Strips::kMostThreads, 2)
     if (!writes || y >= out.height) continue;
     loops::blockAt<typename Rule::Out, kOctet>(out, x / kOctet, y).fill([&](int i) {
       const auto window = totals.window(i, bounds);
-      return rule(pixels[i], window[0], window[Strips::kPlanes - 1],
-                  (2 * radius + 1) * (2 * radius + 1));
+      return Strips::Sums::apply(rule, pixels[i], window[0], window[Strips::Sums::kWords - 1],
+                                 (2 * radius + 1) * (2 * radius + 1));
     });
   }
 }
 
-template <class T, class Sum, class Rule>
-void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& image, int radius,
-                 Rule rule, const ImageView& out) {
-  using Strips = WindowStrips<T, Sum, Rule::kSquares>;
+template <class T, class Rule>
+void slideWindow(Context context, T /*pixel*/, const ImageView& image, int radius, Rule rule,
+                 const ImageView& out) {
+  using Strips = WindowStrips<T, Rule::kSquares>;
+  using Sum = Strips::Sum;
   Strips strips{image, radius, ceilDiv(image.height, Strips::kParts - Strips::kLeads), nullptr};
   const auto starts = context.take<Sum>(std::size_t{Strips::kPlanes} * ceilDiv(strips.count(), 2) *
                                         image.paddedWidth());
   strips.starts = starts.get();
   context.stream.launch(
-      startStripsKernel<T, Sum, Rule::kSquares>,
+      startStripsKernel<T, Rule::kSquares>,
       {ceilDiv(image.width, kStartLanes * kStartPixels<Sum>), kStartLanes * Strips::kParts},
       strips);
 
@@ -233,7 +242,7 @@ void slideWindow(Context context, T /*pixel*/, Sum /*sum*/, const ImageView& ima
   const int blocksPerRow = ceilDiv(image.width, Strips::kMostThreads * kOctet - 2 * margin);
   const unsigned threads =
       kWarp * ceilDiv(ceilDiv(image.width, blocksPerRow) + 2 * margin, kWarp * kOctet);
-  context.stream.launch(slideKernel<T, Sum, Rule>,
+  context.stream.launch(slideKernel<T, Rule>,
                         {std::int64_t{blocksPerRow} * strips.count(), threads}, strips,
                         typename Strips::Totals::Bounds(radius), margin, blocksPerRow, rule, out);
 }

@@ -25,6 +25,7 @@ struct EqualisingGrid {
 
 /// Turns a tile's counts into its running totals, after spreading what exceeds the limit evenly.
 struct ClipTiles {
+  static constexpr int kThreads = kTeamThreads;
   struct Scratch {};
 
   std::uint32_t* counts;

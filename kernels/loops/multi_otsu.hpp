@@ -49,6 +49,7 @@ struct ChooseClasses {
 
   struct Scratch {
     RunningSums::Scratch sums;
+    ClassMeans::Scratch means;
     Partition::Scratch partition;
   };
 
@@ -62,9 +63,14 @@ struct ChooseClasses {
   template <class Team>
   LIMEN_HD void operator()(Team& team, Scratch& scratch, int /*only*/) const {
     const Binning binning(type, summed.histogram->range);
-    Partition partition(RunningSums(team, summed, scratch.sums), classes, scratch.partition,
-                        tables);
-    const int cuts = partition.search(team);
+    const RunningSums sums(team, summed, scratch.sums);
+    const int cuts = std::max(std::min(classes, sums.all().bins) - 1, 0);
+    Partition partition(sums, cuts, scratch.partition, tables);
+    if (cuts > 0) {
+      ClassMeans means(sums, cuts, scratch.means);
+      means.narrow(team, Partition::kBinsForOneGrid);
+      partition.search(team, means);
+    }
     team.forEach(kMaxCuts, [&](int i) {
       const bool exists = i < cuts;
       const float level = exists ? binning.levelOf(partition.lastBinBefore(i)) : 0;

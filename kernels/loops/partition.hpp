@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/levels.hpp"
-#include "kernels/loops/running_sums.hpp"
+#include "kernels/loops/class_means.hpp"
 
 namespace limen::loops {
 
@@ -23,13 +22,16 @@ struct Candidate {
 
 /// Multi-level Otsu: the cuts whose classes have the greatest total of sum² / count.
 ///
-/// It lays a grid over the bins, finds the best score through each place by dynamic programming,
-/// and divides the cells where that, with its allowances, reaches a score known to exist. So the
-/// result is that of trying all cuts.
+/// It starts with the bins that ClassMeans leaves, which are usually so few that it tries them all.
+/// Otherwise it lays a grid over them, finds the best score through each place by dynamic
+/// programming, and divides the cells where that, with its allowances, reaches a score known to
+/// exist. So the result is that of trying all cuts.
 class Partition {
  public:
   /// As many as the shared memory of any GPU holds.
-  static constexpr int kFew = 540;
+  static constexpr int kFew = 468;
+  /// Eight bins take nine candidates, and the ends of a cut's bins may take three times that.
+  static constexpr int kBinsForOneGrid = (kFew / 9 - 3 * kMaxCuts) * 8;
 
   /// For the few candidates that are usual.
   struct Scratch {
@@ -46,24 +48,21 @@ class Partition {
     static int sizeFor(int bins) { return kMaxCuts * bins / kFewestParts * (kFewestParts + 1); }
   };
 
-  LIMEN_HD Partition(const RunningSums& sums, int classes, Scratch& scratch, Tables tables)
+  LIMEN_HD Partition(const RunningSums& sums, int cuts, Scratch& scratch, Tables tables)
       : sums_(sums),
         scratch_(scratch),
         tables_(tables),
-        cuts_(std::max(std::min(classes, sums.all().bins) - 1, 0)),
+        cuts_(cuts),
         centre_(std::floor(Sums::of(sums.all().pixels).meanOr(0))),
         all_(centred(Sums::of(sums.all().pixels))) {}
 
-  /// Returns how many cuts there are.
   template <class Team>
-  LIMEN_HD int search(Team& team) {
-    if (cuts_ == 0) return 0;
-    keepAll(team);
+  LIMEN_HD void search(Team& team, const ClassMeans& means) {
+    keepBetween(team, means);
     while (cell_ > 1) {
       divideCells();
       count() <= kFew ? searchGrid<true>(team) : searchGrid<false>(team);
     }
-    return cuts_;
   }
 
   LIMEN_HD int lastBinBefore(int cut) const {
@@ -75,25 +74,21 @@ class Partition {
   }
 
  private:
-  static constexpr int kUpward = 0;
-  static constexpr int kDownward = 1;
   static constexpr int kFewestParts = 4;
   static constexpr int kGapBits = 4;
   static constexpr float kRoomForRounding = 1.001F;
 
+  LIMEN_HD int parts() const { return 1 << partBits_; }
   /// A kept cell has a candidate at each end of each of its parts.
-  LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] * (parts_ + 1); }
+  LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] * (parts() + 1); }
   LIMEN_HD int lastOf(int cut) const { return firstOf(cut + 1) - 1; }
   LIMEN_HD int spanOf(int cut) const { return lastOf(cut) - firstOf(cut); }
-  LIMEN_HD int count() const { return keptCount_ * (parts_ + 1); }
+  LIMEN_HD int count() const { return keptCount_ * (parts() + 1); }
   /// The cut where the two ways meet.
   LIMEN_HD int middle() const { return cuts_ / 2; }
 
   /// Sums about the mean stay small, which keeps near ties apart.
   LIMEN_HD Sums centred(Sums sums) const { return {sums.count, sums.sum - centre_ * sums.count}; }
-
-  /// A GPU compares whole numbers sooner than doubles. Those from zero up keep their order.
-  LIMEN_HD static std::int64_t keyOf(double value) { return bitCast<std::int64_t>(value); }
 
   /// `sign` is -1 if the pixels are counted backwards. A class may be empty only on a coarse grid,
   /// where two cuts in one cell meet.
@@ -104,13 +99,35 @@ class Partition {
   }
 
   template <class Team>
-  LIMEN_HD void keepAll(Team& team) {
-    cell_ = sums_.bins();
+  LIMEN_HD void keepBetween(Team& team, const ClassMeans& means) {
+    // From 32 to 64 cells, or fewer of eight bins.
+    const int shift = std::max(highestBit(means.binsForCuts()) - 5, 3);
+    cell_ = 1 << shift;
     kept_ = scratch_.kept;
-    keptCount_ = cuts_;
-    team.forEach(kMaxCuts + 1, [&](int cut) {
-      kept_[cut] = 0;
-      scratch_.keptBefore[cut] = std::min(cut, cuts_);
+    // A cut among empty bins belongs just after the last occupied one, however far back. One
+    // more cell in front goes there.
+    const auto firstCellOf = [&](int cut) {
+      return std::max((means.rangeOf(cut).first >> shift) - 1, 0);
+    };
+    int before[kMaxCuts + 1]{};
+    LIMEN_FLAT
+    for (int cut = 0; cut < kMaxCuts; ++cut) {
+      const int cells = cut < cuts_ ? (means.rangeOf(cut).last >> shift) + 1 - firstCellOf(cut) : 0;
+      before[cut + 1] = before[cut] + cells;
+    }
+    keptCount_ = before[kMaxCuts];
+    team.forEach(keptCount_, [&](int kept) {
+      int cut = 0;
+      int earlier = kept;
+      LIMEN_FLAT
+      for (int later = 0; later <= kMaxCuts; ++later) {
+        if (kept == 0) scratch_.keptBefore[later] = before[later];
+        if (kept < before[later]) continue;
+        cut = later;
+        earlier = kept - before[later];
+      }
+      const int start = (firstCellOf(cut) + earlier) << shift;
+      kept_[kept] = earlier > 0 ? start : sums_.lastOccupiedUpTo(start + cell_ - 1) & -cell_;
     });
   }
 
@@ -121,7 +138,7 @@ class Partition {
     while (keptCount_ << (shift + 1) <= kMostCells * cuts_) ++shift;
     if (cell_ >> shift < kFewestParts || keptCount_ * (cell_ + 1) <= kFew)
       shift = highestBit(cell_);
-    parts_ = 1 << shift;
+    partBits_ = shift;
     cell_ >>= shift;
   }
 
@@ -155,11 +172,12 @@ class Partition {
   template <class Team>
   LIMEN_HD void layGrid(Team& team) const {
     team.forEach(count(), [&](int i) {
-      const auto kept = static_cast<int>(static_cast<unsigned>(i) / (parts_ + 1));
-      const int part = i - kept * (parts_ + 1);
+      const auto kept = static_cast<int>(static_cast<unsigned>(i) / (parts() + 1));
+      const int part = i - kept * (parts() + 1);
       const int place = kept_[kept] + part * cell_;
-      const Sums below = centred(sums_.below(place));
-      const double allowance = cell_ > 1 ? allowanceAt(kept, part) : 0;
+      const Sums here = sums_.below(place);
+      const Sums below = centred(here);
+      const double allowance = cell_ > 1 ? allowanceAt(kept, part, place, here) : 0;
       candidates_[i] = {below,
                         {withClass(allowance, below), withClass(allowance, all_ - below)},
                         {allowance, allowance},
@@ -172,19 +190,17 @@ class Partition {
   /// The most that a cut loses by moving to the better end of its cell. Each pixel that changes
   /// class loses twice the gap between the class means, times its distance from their middle. The
   /// worst is to have that middle at the cell's mean. The neighbouring cuts' cells bound the gap.
-  LIMEN_HD double allowanceAt(int kept, int part) const {
+  LIMEN_HD double allowanceAt(int kept, int part, int place, Sums here) const {
     const int* keptBefore = scratch_.keptBefore;
     int cut = 0;
     LIMEN_FLAT
     for (int later = 1; later < kMaxCuts; ++later) cut += kept >= keptBefore[later] ? 1 : 0;
     const Sums least = sums_.below(cut > 0 ? kept_[keptBefore[cut - 1]] : 0);
-    const Sums most = sums_.below(cut + 1 < cuts_ ? kept_[keptBefore[cut + 2] - 1] + parts_ * cell_
+    const Sums most = sums_.below(cut + 1 < cuts_ ? kept_[keptBefore[cut + 2] - 1] + parts() * cell_
                                                   : sums_.bins());
-    const int place = kept_[kept] + part * cell_;
     const int start = part > 0 ? place - cell_ : place;
-    const int end = part < parts_ ? place + cell_ : place;
+    const int end = part < parts() ? place + cell_ : place;
     const Sums before = sums_.below(start);
-    const Sums here = sums_.below(place);
     const Sums after = sums_.below(end);
     const auto distanceIn = [&](Sums from, Sums to) {
       const double mean = (to - from).meanOr(0);
@@ -250,16 +266,16 @@ class Partition {
   template <class Team>
   LIMEN_HD void keepHopeful(Team& team) {
     const double enough = std::max(bitCast<double>(best_.score) * (1 - 1e-12), 0.0);
-    const int shift = highestBit(parts_);
-    const auto endsOf = [&](int cell) { return candidates_ + cell + (cell >> shift); };
+    const auto endsOf = [&](int cell) { return candidates_ + cell + (cell >> partBits_); };
     const auto isHopeful = [&](const Candidate& at) {
       return keyOf(at.hoped[kUpward] + at.hoped[kDownward] - at.allowance) >= keyOf(enough);
     };
     int cellsUpTo[kMaxCuts];
     LIMEN_FLAT
-    for (int cut = 0; cut < kMaxCuts; ++cut) cellsUpTo[cut] = scratch_.keptBefore[cut + 1] << shift;
+    for (int cut = 0; cut < kMaxCuts; ++cut)
+      cellsUpTo[cut] = scratch_.keptBefore[cut + 1] << partBits_;
     keptCount_ = team.accumulate(
-        keptCount_ << shift,
+        keptCount_ << partBits_,
         [&](int cell) {
           const Candidate* ends = endsOf(cell);
           const bool hasPixels = keyOf(ends[0].below.count) != keyOf(ends[1].below.count);
@@ -280,9 +296,9 @@ class Partition {
   int cuts_;
   double centre_;
   Sums all_;
-  /// The grid's step in bins, and how many of those make a cell of the grid before.
+  /// The grid's step in bins, and how often a cell of the grid before was halved for it.
   int cell_ = 0;
-  int parts_ = 0;
+  int partBits_ = 0;
   int* kept_ = nullptr;
   int keptCount_ = 0;
   Best<std::int64_t> best_;

@@ -25,13 +25,31 @@ struct alignas(16) Sums {
   }
 };
 
+struct BinRange {
+  int first, last;
+
+  LIMEN_HD int width() const { return last - first + 1; }
+  LIMEN_HD int middle() const { return (first + last) >> 1; }
+};
+
+/// Scores are gathered from either end of a histogram.
+constexpr int kUpward = 0;
+constexpr int kDownward = 1;
+
+/// A GPU compares whole numbers sooner than doubles. Those from zero up keep their order.
+LIMEN_HD std::int64_t keyOf(double value) { return bitCast<std::int64_t>(value); }
+
 struct OccupiedTally {
   Tally pixels;
   int bins = 0;
+  int firstBin = kWideBins;
+  int lastBin = 0;
 
   LIMEN_HD OccupiedTally operator+(const OccupiedTally& other) const {
-    return {pixels + other.pixels, bins + other.bins};
+    return {pixels + other.pixels, bins + other.bins, std::min(firstBin, other.firstBin),
+            std::max(lastBin, other.lastBin)};
   }
+  LIMEN_HD BinRange range() const { return {firstBin, lastBin}; }
 };
 
 /// Each chunk of bins is summed by itself, so that none waits for another.
@@ -42,6 +60,7 @@ struct ChunkSums {
   OccupiedTally ofChunk[kChunks];
   /// From the start of the chunk that holds the bin before each place.
   Sums belowPlace[kWideBins + 1];
+  int lastOccupiedUpTo[kWideBins];
 };
 
 struct SumChunks {
@@ -61,11 +80,13 @@ struct SumChunks {
     const OccupiedTally all = team.accumulate(
         std::min(bins, int{ChunkSums::kBins}),
         [&](int i) {
-          const std::uint64_t count = histogram->counts[first + i];
-          return OccupiedTally{{count, count * (first + i)}, count != 0 ? 1 : 0};
+          const int bin = first + i;
+          const std::uint64_t count = histogram->counts[bin];
+          return count != 0 ? OccupiedTally{{count, count * bin}, 1, bin, bin} : OccupiedTally{};
         },
         [&](int i, OccupiedTally upTo, OccupiedTally /*own*/) {
           out->belowPlace[first + i + 1] = Sums::of(upTo.pixels);
+          out->lastOccupiedUpTo[first + i] = upTo.lastBin;
         });
     if (!team.leads()) return;
     out->ofChunk[chunk] = all;
@@ -78,16 +99,21 @@ class RunningSums {
   struct Scratch {
     /// Chunks count from 1, which leaves 0 for place 0.
     Sums beforeChunk[ChunkSums::kChunks + 2];
+    int lastOccupiedBefore[ChunkSums::kChunks + 1];
   };
 
   template <class Team>
   LIMEN_HD RunningSums(Team& team, const SumChunks& summed, Scratch& scratch)
-      : bins_(summed.bins), inChunk_(summed.out->belowPlace), beforeChunk_(scratch.beforeChunk) {
-    if (team.leads()) scratch.beforeChunk[0] = scratch.beforeChunk[1] = {};
+      : bins_(summed.bins), chunks_(*summed.out), scratch_(scratch) {
+    if (team.leads()) {
+      scratch.beforeChunk[0] = scratch.beforeChunk[1] = {};
+      scratch.lastOccupiedBefore[0] = 0;
+    }
     all_ = team.accumulate(
-        summed.chunks(), [&](int chunk) { return summed.out->ofChunk[chunk]; },
+        summed.chunks(), [&](int chunk) { return chunks_.ofChunk[chunk]; },
         [&](int chunk, OccupiedTally upTo, OccupiedTally /*own*/) {
           scratch.beforeChunk[chunk + 2] = Sums::of(upTo.pixels);
+          scratch.lastOccupiedBefore[chunk + 1] = upTo.lastBin;
         });
   }
 
@@ -95,13 +121,20 @@ class RunningSums {
   LIMEN_HD const OccupiedTally& all() const { return all_; }
 
   LIMEN_HD Sums below(int place) const {
-    return beforeChunk_[ceilDiv<unsigned>(place, ChunkSums::kBins)] + inChunk_[place];
+    return scratch_.beforeChunk[ceilDiv<unsigned>(place, ChunkSums::kBins)] +
+           chunks_.belowPlace[place];
+  }
+
+  /// Bin 0 if there is none.
+  LIMEN_HD int lastOccupiedUpTo(int bin) const {
+    return std::max(scratch_.lastOccupiedBefore[bin / ChunkSums::kBins],
+                    chunks_.lastOccupiedUpTo[bin]);
   }
 
  private:
   int bins_;
-  const Sums* inChunk_;
-  const Sums* beforeChunk_;
+  const ChunkSums& chunks_;
+  const Scratch& scratch_;
   OccupiedTally all_;
 };
 

@@ -260,6 +260,7 @@ class RobustFit {
 
 /// One team takes the objects to be bright, and another dark.
 struct FitEachSide {
+  static constexpr int kThreads = kTeamThreads;
   using Scratch = RobustFit;
 
   SampledImage image;

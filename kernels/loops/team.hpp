@@ -80,6 +80,23 @@ struct Best {
   }
 };
 
+/// The sum of two is the greater.
+struct Most {
+  std::uint32_t value = 0;
+
+  LIMEN_HD Most operator+(Most other) const { return {std::max(value, other.value)}; }
+};
+
+/// For so few values that a GPU is quicker without a loop.
+template <int Count, class Team, class ValueAt>
+LIMEN_HD std::uint32_t greatest(Team& team, ValueAt valueAt) {
+  Most most;
+  LIMEN_UNROLL
+  for (int first = 0; first < Count; first += team.size())
+    most = most + Most{valueAt(std::min(first + team.rank(), Count - 1))};
+  return team.sum(most).value;
+}
+
 /// A thread works out `AtOnce` scores together, so that none waits for the one before. There must
 /// be that many, or none.
 template <int AtOnce = 1, class Team, class ScoreAt>

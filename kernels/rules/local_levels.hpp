@@ -34,10 +34,9 @@ struct LocalRule {
   }
 
   template <bool Squares, class T, class Sum>
-  LIMEN_HD bool marks(T value, Sum sum, Sum squares, int area) const {
-    using Signed = std::make_signed_t<Sum>;
-    const auto above = static_cast<float>(static_cast<Signed>(Sum(value) * area - sum));
-    const Terms terms = termsOf(static_cast<float>(static_cast<Signed>(sum)), area);
+  LIMEN_HD bool marks(T value, Sum sum, std::uint64_t squares, int area) const {
+    const float above = difference(Sum{value} * static_cast<unsigned>(area), sum);
+    const Terms terms = termsOf(difference(sum, Sum{}), area);
     const float excess = std::fma(sign(), above, -terms.fixed);
     // Squares that keep their signs are in the same order as their roots, and cost less.
     const auto squared = [](float root) { return root * std::abs(root); };
@@ -51,6 +50,14 @@ struct LocalRule {
   struct Terms {
     float fixed, perDeviation;
   };
+
+  template <class Sum>
+  LIMEN_HD static float difference(Sum more, Sum less) {
+#ifndef __CUDA_ARCH__
+    if constexpr (sizeof(Sum) == 8) return static_cast<float>(doubleOf(more) - doubleOf(less));
+#endif
+    return static_cast<float>(static_cast<std::make_signed_t<Sum>>(more - less));
+  }
 
   LIMEN_HD Terms termsOf(float sum, int area) const {
     const auto count = static_cast<float>(area);
@@ -67,23 +74,26 @@ struct LocalRule {
   }
 
   LIMEN_HD static float spread(std::uint64_t sum, std::uint64_t squares, int area) {
-    return spread(static_cast<double>(static_cast<std::int64_t>(sum)),
-                  static_cast<double>(static_cast<std::int64_t>(squares)), area);
+    return spread(doubleOf(sum), doubleOf(squares), area);
   }
 
-  /// Of bytes, whose squares may have overflowed: the sum of x (255 - x) is at most a quarter as
-  /// great. Doubles are exact here, and so are the integers that a GPU is quicker with.
-  LIMEN_HD static float spread(std::uint32_t sum, std::uint32_t squares, int area) {
-    const std::uint32_t products = UINT8_MAX * sum - squares;
-    const std::uint32_t rest = UINT8_MAX * area - sum;
+  /// Of bytes, for which it is exact.
+  LIMEN_HD static float spread(std::uint32_t sum, std::uint64_t squares, int area) {
 #ifdef __CUDA_ARCH__
-    // Left to itself, nvcc may widen the area first, and multiply in five instructions.
-    std::uint64_t scaled;
-    asm("mul.wide.u32 %0, %1, %2;" : "=l"(scaled) : "r"(products), "r"(area));
-    return static_cast<float>(std::uint64_t{sum} * rest - scaled);
+    // Left to itself, nvcc may widen the factors first, and multiply in five instructions.
+    const auto product = [](std::uint32_t a, std::uint32_t b) {
+      std::uint64_t wide;
+      asm("mul.wide.u32 %0, %1, %2;" : "=l"(wide) : "r"(a), "r"(b));
+      return wide;
+    };
+    const std::uint64_t low = product(unsigned(squares), area) - product(sum, sum);
+    const std::uint32_t high = unsigned(squares >> 32) * area + unsigned(low >> 32);
+    return static_cast<float>(std::uint64_t{high} << 32 | unsigned(low));
 #else
-    const auto wide = [](std::uint32_t small) -> double { return static_cast<int>(small); };
-    return static_cast<float>(wide(sum) * wide(rest) - static_cast<double>(products) * area);
+    // Both products are even and below 2^54, so doubles hold them.
+    const double light = doubleOf(sum);
+    return static_cast<float>(light * (UINT8_MAX * area - light) -
+                              (UINT8_MAX * light - doubleOf(squares)) * area);
 #endif
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -50,11 +51,12 @@ LIMEN_HD int lowestBit(std::uint32_t word) {
 #endif
 }
 
+/// -1 for zero.
 LIMEN_HD int highestBit(std::uint32_t word) {
 #ifdef __CUDA_ARCH__
   return 31 - __clz(static_cast<int>(word));
 #else
-  return 31 - __builtin_clz(word);
+  return static_cast<int>(std::bit_width(word)) - 1;
 #endif
 }
 
@@ -115,6 +117,14 @@ LIMEN_HD float floatOf(T value) {
   if constexpr (sizeof(T) < 4) return __uint_as_float(0x4B000000U | value) - 0x1p23F;
 #endif
   return value;
+}
+
+/// Below 2^31, as signed words convert more quickly.
+LIMEN_HD double doubleOf(std::uint32_t whole) { return static_cast<int>(whole); }
+
+/// Below 2^52. Before AVX-512, vectors have no conversion for these.
+LIMEN_HD double doubleOf(std::uint64_t whole) {
+  return bitCast<double>(bitCast<std::uint64_t>(0x1p52) | whole) - 0x1p52;
 }
 
 /// For values from 0 to 2^22. Two additions are cheaper on a GPU than a conversion.

@@ -109,7 +109,7 @@ int run(const QCoreApplication& application) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
-  printStageTable(all, only, allPhotos.front());
+  printStageTable(all, only, allPhotos);
   return differing == 0 ? 0 : 1;
 }
 

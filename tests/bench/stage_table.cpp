@@ -22,6 +22,8 @@ struct StageWork {
   Given given = Given::Photo;
   std::string call = type;
   int window = 0;
+  /// Where the time depends much on what the photo shows.
+  bool onEveryPhoto = false;
 
   Size size() const { return given == Given::Field ? Size{2048, 2048} : Size{3840, 2160}; }
 
@@ -49,7 +51,7 @@ std::vector<StageWork> stageWorks() {
       {"Three classes, uint16", "classes", {}, Given::DeepPhoto},
       {"Four classes, uint16", "classes", {"count=4"}, Given::DeepPhoto},
       {"Five classes", "classes", {"count=5"}},
-      {"Five classes, uint16", "classes", {"count=5"}, Given::DeepPhoto},
+      {"Five classes, uint16", "classes", {"count=5"}, Given::DeepPhoto, "", 0, true},
       {"Per-tile Otsu", "tiles"},
       {"Fill holes", "fill", {}, Given::Mask},
       {"Remove small", "small", {"min_area=50"}, Given::Mask},
@@ -67,9 +69,12 @@ std::vector<StageWork> stageWorks() {
   addWindows({"Flatten", "flatten", {"foreground=bright"}}, {51});
   addWindows({"Median", "median"}, {3, 5, 9, 15});
   addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151, 501});
-  addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151, 501});
+  // NPP would take minutes for the widest.
+  addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, ""}, {1001});
+  addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151, 501, 1001});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});
+  addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, ""}, {1001});
   works.push_back({"The count recipe, uint16", "", {}, Given::Field, "count"});
   return works;
 }
@@ -121,7 +126,8 @@ void printStageRow(Device& device, const StageWork& work, const Picture& photo, 
   }
   const double limen = medianOf(limens);
   const double peer = peerName.empty() ? kNaN : medianOf(peers);
-  std::println("| {} | {} | {} | {} | {} | {} |", device.name, work.name, duration(limen),
+  std::println("| {} | {} | {} | {} | {} | {} |", device.name,
+               work.onEveryPhoto ? work.name + ", " + photo.name : work.name, duration(limen),
                std::isnan(peer) ? "" : duration(peer) + ", " + peerName, factor(peer / limen),
                factor(limen / medianOf(floors)));
   std::fflush(stdout);
@@ -130,13 +136,15 @@ void printStageRow(Device& device, const StageWork& work, const Picture& photo, 
 }  // namespace
 
 void printStageTable(std::span<Device> devices, const QRegularExpression& only,
-                     const Picture& photo) {
+                     std::span<const Picture> photos) {
   std::println("\n| On | Stage | Limen | Peer | Ratio | Over floor |\n|---|---|--:|--:|--:|--:|");
   for (const StageWork& work : stageWorks()) {
-    Image agreed;
-    for (Device& device : devices) {
-      if (device.isChosen(only, "Stage " + work.name, work.size()))
-        printStageRow(device, work, photo, agreed);
+    for (const Picture& photo : work.onEveryPhoto ? photos : photos.first(1)) {
+      Image agreed;
+      for (Device& device : devices) {
+        if (device.isChosen(only, "Stage " + work.name, work.size()))
+          printStageRow(device, work, photo, agreed);
+      }
     }
   }
 }

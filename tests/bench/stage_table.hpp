@@ -7,6 +7,6 @@ namespace limen::bench {
 
 /// Times each stage by itself, and the count recipe. Throws if two devices' results differ.
 void printStageTable(std::span<Device> devices, const QRegularExpression& only,
-                     const Picture& photo);
+                     std::span<const Picture> photos);
 
 }  // namespace limen::bench

@@ -168,6 +168,24 @@ class LevelsTest : public QObject {
     }
   }
 
+  void aLevelIsTheGreatestValueOfItsClass_data() { addBackendRows(); }
+  void aLevelIsTheGreatestValueOfItsClass() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    for (int gap = 20; gap < 2000; gap += 20) {
+      // One pixel lies just past the middle of the first two classes.
+      cv::Mat_<std::uint16_t> pixels(3, 1000);
+      pixels.row(0) = 0;
+      pixels.row(1) = 2 * gap;
+      pixels.row(2) = 5 * gap;
+      pixels(2, 0) = gap + 1;
+      const auto levels = backend->levels().classify(backend->upload(imageOf(pixels)), 3).levels;
+      backend->finish();
+      QCOMPARE(levels->at(0), 0);
+      QCOMPARE(levels->at(1), 2 * gap);
+    }
+  }
+
   void everyMethodChoosesAsThePlainCpuDoes_data() { addBackendRows(); }
   void everyMethodChoosesAsThePlainCpuDoes() {
     ENGINE_OF_ROW();
