@@ -7,6 +7,7 @@
 
 #include "kernels/cpu/bands.hpp"
 #include "kernels/cpu/vectorised.hpp"
+#include "kernels/loops/windows.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
 #include "kernels/rules/gray.hpp"
@@ -101,9 +102,13 @@ inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts
   for (; x < count; ++x) ++counts[0][values[x]];
 }
 
-/// Writes `start` plus the values up to and with each one. The totals may wrap around.
-template <class Sum>
-using TotalsRow = void (*)(const Sum* values, int width, Sum start, Sum* totals);
+template <class T, bool Squares, class Sums = loops::WindowSums<T, Squares>>
+struct TotalsRow {
+  /// Writes `start` plus the columns up to and with each one, which may wrap around. It reads
+  /// `squares` only if they share the word.
+  void (*write)(const Sums::Column* columns, const Sums::Column* squares, int width,
+                Sums::Word start, Sums::Word* totals);
+};
 
 constexpr int kGroupBytes = 16;
 
@@ -124,7 +129,9 @@ struct Rows {
                        ByteCounts& counts);
   std::tuple<PixelRows<std::uint8_t>, PixelRows<std::uint16_t>, PixelRows<float>> pixels;
   BitRows bits;
-  std::tuple<TotalsRow<std::uint32_t>, TotalsRow<std::uint64_t>> totals;
+  std::tuple<TotalsRow<std::uint8_t, false>, TotalsRow<std::uint8_t, true>,
+             TotalsRow<std::uint16_t, false>, TotalsRow<std::uint16_t, true>>
+      totals;
   std::tuple<GroupRows<std::uint8_t>, GroupRows<std::uint16_t>, GroupRows<std::uint32_t>> groups;
 
   template <class T>

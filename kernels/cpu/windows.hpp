@@ -60,22 +60,15 @@ class SlidingWindow {
   /// Running totals along the row, with its ends repeated, from the column before the first window.
   const Word* totalsOf(int word) const {
     Word* totals = totals_[word] + roundUp(radius_ + 1, kBlockPixels);
-    const Word* columns = totals;
-    if constexpr (std::is_same_v<Word, Column>) {
-      columns = columns_[word];
-    } else {
-      forLanes(image_.width, [&, sums = columns_[0], squares = columns_[1]](auto x) {
-        totals[x] = Sums::wordOf(word, sums[x], squares[x]);
-      });
-    }
+    const auto wordAt = [&](int x) { return Sums::wordOf(word, columns_[0][x], columns_[1][x]); };
     const auto repeat = [](Word* to, int count, Word start, Word column) {
       for (int i = 0; i < count; ++i, start += column) to[i] = start;
     };
     const int last = image_.width - 1;
-    const Word lastColumn = columns[last];
-    repeat(totals - radius_ - 1, radius_ + 1, 0, columns[0]);
-    std::get<TotalsRow<Word>>(simdRows().totals)(columns, image_.width, totals[-1], totals);
-    repeat(totals + last, image_.paddedWidth() + radius_ - last, totals[last], lastColumn);
+    repeat(totals - radius_ - 1, radius_ + 1, 0, wordAt(0));
+    std::get<TotalsRow<T, Rule::kSquares>>(simdRows().totals)
+        .write(columns_[word], columns_[1], image_.width, totals[-1], totals);
+    repeat(totals + last, image_.paddedWidth() + radius_ - last, totals[last], wordAt(last));
     return totals - radius_ - 1;
   }
 

@@ -54,19 +54,37 @@ LIMEN_HD void sortValues(T* values) {
   sortSteps<Count>(values, std::make_integer_sequence<int, kNetwork<Count>.size>());
 }
 
-/// With a 3x3 window's columns sorted, only one value of each row can be the median.
-template <class T>
-LIMEN_HD T medianOfNine(T* columns) {
+/// Of those that lie `Offset` beside the rising diagonal.
+template <int Offset, int Rank, class T, int Side>
+LIMEN_HD T rankOnDiagonal(const T (&rows)[Side][Side]) {
+  constexpr int kCount = Offset == 0 ? Side : Side - 1;
+  T diagonal[kCount];
   LIMEN_FLAT
-  for (int first = 0; first < 9; first += 3) sortValues<3>(columns + first);
-  T rows[3][3];
+  for (int i = 0; i < kCount; ++i)
+    diagonal[i] = rows[i + (Offset > 0 ? 1 : 0)][kCount - 1 - i + (Offset > 0 ? 1 : 0)];
+  sortValues<kCount>(diagonal);
+  return diagonal[Rank];
+}
+
+/// With a window's columns sorted, and then its rows, the median lies on or beside a diagonal.
+template <int Side, class T>
+LIMEN_HD T medianOfSquare(T* columns) {
+  static_assert(Side == 3 || Side == 5);
   LIMEN_FLAT
-  for (int i = 0; i < 9; ++i) rows[i % 3][i / 3] = columns[i];
+  for (int first = 0; first < Side * Side; first += Side) sortValues<Side>(columns + first);
+  T rows[Side][Side];
   LIMEN_FLAT
-  for (auto& row : rows) sortValues<3>(row);
-  T diagonal[3]{rows[0][2], rows[1][1], rows[2][0]};
-  sortValues<3>(diagonal);
-  return diagonal[1];
+  for (int i = 0; i < Side * Side; ++i) rows[i % Side][i / Side] = columns[i];
+  LIMEN_FLAT
+  for (auto& row : rows) sortValues<Side>(row);
+  const T middle = rankOnDiagonal<0, Side / 2>(rows);
+  if constexpr (Side == 3) {
+    return middle;
+  } else {
+    T three[]{rankOnDiagonal<-1, Side - 2>(rows), middle, rankOnDiagonal<1, 0>(rows)};
+    sortValues<3>(three);
+    return three[1];
+  }
 }
 
 template <class T, int N, int Radius>
@@ -82,9 +100,7 @@ struct SmallMedian {
       T values[kSide * kSide];
       LIMEN_FLAT
       for (int i = 0; i < kSide * kSide; ++i) values[i] = window[i % kSide][x + i / kSide];
-      if constexpr (Radius == 1) return medianOfNine(values);
-      sortValues<kSide * kSide>(values);
-      return values[kSide * kSide / 2];
+      return medianOfSquare<kSide>(values);
     });
   }
 };

@@ -15,11 +15,14 @@ struct Crop {
   Point corner;
 
   LIMEN_HD void operator()(int block, int y) const {
-    const T* row = in.row<T>(replicate(corner.y + y, in.height));
+    const int down = replicate(corner.y + y, in.height);
+    const T* row = in.row<T>(down);
     const int left = corner.x + block * N;
     readAhead(row + left);
     Block<T, N>& to = blockAt<T, N>(out, block, y);
-    left >= 0 && left + N <= in.width
+    // The output's padding may take pixels from the next row.
+    const int needed = down + 1 < in.height ? std::min(N, out.width - block * N) : N;
+    left >= 0 && left + std::max(needed, 1) <= in.width
         ? to.fill([&, from = row + left](int i) { return from[i]; })
         : to.fill([&](int i) { return row[replicate(left + i, in.width)]; });
   }

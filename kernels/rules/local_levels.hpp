@@ -92,8 +92,8 @@ struct LocalRule {
 #else
     // Both products are even and below 2^54, so doubles hold them.
     const double light = doubleOf(sum);
-    return static_cast<float>(light * (UINT8_MAX * area - light) -
-                              (UINT8_MAX * light - doubleOf(squares)) * area);
+    const double shortfall = std::fma(UINT8_MAX, light, -doubleOf(squares));
+    return static_cast<float>(std::fma(-shortfall, area, light * (UINT8_MAX * area - light)));
 #endif
   }
 };
