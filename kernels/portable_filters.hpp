@@ -80,8 +80,9 @@ class PortableFilters final : public Filters, PortableTools<Context> {
       constexpr int kN = Context::kWideBlock;
       Image out = backend.allocate(in.size(), in.type);
       const Size blocks = loops::blocksOf<kN>(in.size());
-      if (radius == 1) context.forEach(blocks, loops::SmallMedian<T, kN, 1>{in, out});
-      if (radius == 2) context.forEach(blocks, loops::SmallMedian<T, kN, 2>{in, out});
+      const Size pairs{blocks.width, ceilDiv(blocks.height, 2)};
+      if (radius == 1) context.forEach(pairs, loops::SmallMedian<T, kN, 1>{in, out});
+      if (radius == 2) context.forEach(pairs, loops::SmallMedian<T, kN, 2>{in, out});
       if (radius > 2) context.forEach(blocks, loops::LargeMedian<T, kN>{in, out, radius});
       return out;
     });

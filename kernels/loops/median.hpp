@@ -54,54 +54,52 @@ LIMEN_HD void sortValues(T* values) {
   sortSteps<Count>(values, std::make_integer_sequence<int, kNetwork<Count>.size>());
 }
 
-/// Of those that lie `Offset` beside the rising diagonal.
-template <int Offset, int Rank, class T, int Side>
-LIMEN_HD T rankOnDiagonal(const T (&rows)[Side][Side]) {
-  constexpr int kCount = Offset == 0 ? Side : Side - 1;
-  T diagonal[kCount];
-  LIMEN_FLAT
-  for (int i = 0; i < kCount; ++i)
-    diagonal[i] = rows[i + (Offset > 0 ? 1 : 0)][kCount - 1 - i + (Offset > 0 ? 1 : 0)];
-  sortValues<kCount>(diagonal);
-  return diagonal[Rank];
-}
-
-/// With a window's columns sorted, and then its rows, the median lies on or beside a diagonal.
-template <int Side, class T>
-LIMEN_HD T medianOfSquare(T* columns) {
-  static_assert(Side == 3 || Side == 5);
-  LIMEN_FLAT
-  for (int first = 0; first < Side * Side; first += Side) sortValues<Side>(columns + first);
-  T rows[Side][Side];
-  LIMEN_FLAT
-  for (int i = 0; i < Side * Side; ++i) rows[i % Side][i / Side] = columns[i];
-  LIMEN_FLAT
-  for (auto& row : rows) sortValues<Side>(row);
-  const T middle = rankOnDiagonal<0, Side / 2>(rows);
-  if constexpr (Side == 3) {
-    return middle;
-  } else {
-    T three[]{rankOnDiagonal<-1, Side - 2>(rows), middle, rankOnDiagonal<1, 0>(rows)};
-    sortValues<3>(three);
-    return three[1];
-  }
-}
-
+/// Two rows at once. What their windows share is sorted once, and then merged with each one's own.
 template <class T, int N, int Radius>
 struct SmallMedian {
+  static constexpr int kSide = 2 * Radius + 1;
+  static constexpr int kShared = kSide * (kSide - 1);
+
   ImageView in, out;
 
-  LIMEN_HD void operator()(int block, int y) const {
-    constexpr int kSide = 2 * Radius + 1;
-    typename WindowRows<T, N, Radius>::Copies copies;
-    const WindowRows<T, N, Radius> window(in, block, y, Radius, copies);
-    readAhead(window[2 * Radius]);
-    blockAt<T, N>(out, block, y).fill([&](int x) {
-      T values[kSide * kSide];
+  LIMEN_HD void operator()(int block, int pair) const {
+    using Rows = WindowRows<T, N, Radius, 2>;
+    const int y = 2 * pair;
+    typename Rows::Copies copies;
+    const Rows window(in, block, y, Radius, copies);
+    readAhead(window[kSide] + in.width);
+    readAhead(window[kSide - 1] + in.width);
+    T upper[N];
+    T lower[N];
+    LIMEN_LANES
+    for (int x = 0; x < N; ++x) {
+      T shared[kShared];
       LIMEN_FLAT
-      for (int i = 0; i < kSide * kSide; ++i) values[i] = window[i % kSide][x + i / kSide];
-      return medianOfSquare<kSide>(values);
-    });
+      for (int i = 0; i < kShared; ++i)
+        shared[i] = window[1 + i % (kSide - 1)][x + i / (kSide - 1)];
+      sortValues<kShared>(shared);
+      upper[x] = medianWith(shared, window[0] + x);
+      lower[x] = medianWith(shared, window[kSide] + x);
+    }
+    blockAt<T, N>(out, block, y).fill([&](int x) { return upper[x]; });
+    if (y + 1 < out.height) blockAt<T, N>(out, block, y + 1).fill([&](int x) { return lower[x]; });
+  }
+
+  /// The least value that has half of all at or below it, with any number of those from the row.
+  LIMEN_HD static T medianWith(const T* shared, const T* row) {
+    constexpr int kMiddle = kSide * kSide / 2;
+    T own[kSide];
+    LIMEN_FLAT
+    for (int i = 0; i < kSide; ++i) own[i] = row[i];
+    sortValues<kSide>(own);
+    T median = shared[kMiddle];
+    LIMEN_FLAT
+    for (int i = 0; i < kSide; ++i) {
+      T two[]{own[i], shared[kMiddle - 1 - i]};
+      order<0, 1>(two);
+      median = two[1] < median ? two[1] : median;
+    }
+    return median;
   }
 };
 
