@@ -37,16 +37,17 @@ struct WindowStrips {
   template <int N>
   __device__ static void move(SumBlock<Sum, N> (&sums)[kPlanes], loops::Block<T, N> entering,
                               loops::Block<T, N> leaving) {
-    const auto mixAt = [&](int i, int ofLeaving) -> int {
+    // The entering pixel, plus or minus the leaving one.
+    const auto mixAt = [&](int i, int sign) -> int {
       if constexpr (sizeof(T) == 1) {
         // Side by side in a word, one instruction takes both bytes out and adds them.
         using Words = loops::Block<std::uint32_t, N / 4>;
         const std::uint32_t pairs =
             __byte_perm(bitCast<Words>(entering)[i / 4], bitCast<Words>(leaving)[i / 4],
                         i % 4 < 2 ? 0x5140 : 0x7362);
-        return signedDot(pairs, ((ofLeaving & 0xFFU) << 8 | 1) << i % 2 * 16);
+        return signedDot(pairs, ((sign & 0xFFU) << 8 | 1) << i % 2 * 16);
       } else {
-        return entering[i] + ofLeaving * leaving[i];
+        return entering[i] + sign * leaving[i];
       }
     };
     sums[0].fill([&](int i) { return sums[0][i] + Sum{Sums::kWeight} * mixAt(i, -1); });

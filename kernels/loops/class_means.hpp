@@ -38,7 +38,7 @@ class ClassMeans {
     team.forEach(kMaxClasses, [&](int mean) { scratch_.ranges[mean] = sums_.all().range(); });
     for (int before = 2 * kWideBins; binsForCuts() > fewBins && 2 * widest() <= before;) {
       before = widest();
-      step_ = ceilDiv<unsigned>(before, kPoints - 2);
+      step_ = ceilDiv(before, kPoints - 2);
       layGrid(team);
       LIMEN_ROLLED
       for (int added = 0; added < cuts_; ++added) extend(team, added);
@@ -112,11 +112,11 @@ class ClassMeans {
   template <class Team>
   LIMEN_HD void layGrid(Team& team) const {
     team.forEach((cuts_ + 1) * kPoints, [&](int task) {
-      const int mean = static_cast<unsigned>(task) / kPoints;
+      const int mean = task / kPoints;
       const int point = task - mean * kPoints;
       const int cut = std::min(mean, cuts_ - 1);
-      const auto originOf = [&](int which) -> int {
-        return static_cast<unsigned>(scratch_.ranges[which].first) / step_;
+      const auto originOf = [&](int which) {
+        return static_cast<int>(static_cast<unsigned>(scratch_.ranges[which].first) / step_);
       };
       const int low = originOf(cut);
       const int high = originOf(cut + 1);
@@ -129,7 +129,8 @@ class ClassMeans {
         // Never zero, as means in the wrong order are infinitely far apart.
         return static_cast<float>((twice * moved.count - 2 * moved.sum) * step_) + 0x1p-100F;
       };
-      const float gains[] = {gainAt(2 * point), gainAt(2 * point + 1)};
+      const int even = 2 * point;
+      const float gains[] = {gainAt(even), gainAt(even + 1)};
       const int origin = mean == cut ? low : high;
       const Sums own = end - start;
       const double distance = (origin + point) * step_ - own.meanOr(0);
@@ -140,8 +141,8 @@ class ClassMeans {
       if (mean == cuts_) {
         scratch_.scores[kDownward][mean][point] = -loss;
       } else {
-        scratch_.gains[cut][2 * point] = gains[0];
-        scratch_.gains[cut][2 * point + 1] = gains[1];
+        scratch_.gains[cut][even] = gains[0];
+        scratch_.gains[cut][even + 1] = gains[1];
       }
     });
   }

@@ -56,7 +56,7 @@ LIMEN_HD int highestBit(std::uint32_t word) {
 #ifdef __CUDA_ARCH__
   return 31 - __clz(static_cast<int>(word));
 #else
-  return static_cast<int>(std::bit_width(word)) - 1;
+  return 31 - std::countl_zero(word);
 #endif
 }
 

@@ -100,8 +100,8 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
     if (!reported && setting == parameter.initial &&
         (i >= 2 || (i > 0 && setting == 0.0 && !parameter.isChoice())))
       continue;
-    QString value =
-        setting && !parameter.isChoice() ? numberText(*setting) : qText(parameter.format(setting));
+    QString value = setting && !parameter.isChoice() ? figureText(*setting, {})
+                                                     : qText(parameter.format(setting));
     if (reported) value = figureText(*chosen);
     parts << (parameter.isChoice() && !value.front().isDigit()
                   ? value

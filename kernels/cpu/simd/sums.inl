@@ -5,7 +5,7 @@
 template <class Word>
 HWY_INLINE Vec<Word> addUpLanes(Vec<Word>& values) {
   const Tag<Word> d;
-  constexpr int kPerBlock = kGroupBytes / sizeof(Word);
+  constexpr int kPerBlock = 16 / sizeof(Word);
   if constexpr (kPerBlock > 2) values = values + hn::ShiftLeftBytes<4>(d, values);
   values = values + hn::ShiftLeftBytes<8>(d, values);
   auto all = hn::Broadcast<kPerBlock - 1>(values);
