@@ -124,6 +124,7 @@ struct MapPixels {
 
   template <class Ready>
   LIMEN_HD void apply(const Ready& ready, int block, int y) const {
+    if constexpr (!requires { Rule::kIsBareCopy; }) readAhead(&blockAt<A, N>(a, block, y));
     Loaded<A, N> first = blockAt<A, N>(a, block, y);
     Loaded<B, N> second = blockAt<B, N>(b, block, y);
     blockAt<Out, N>(out, block, y).fill([&](int i) {

@@ -29,6 +29,9 @@ struct Crop {
 };
 
 struct Invert {
+  /// It takes so little that reading ahead would slow it down.
+  static constexpr bool kIsBareCopy = true;
+
   template <class T>
   LIMEN_HD T operator()(T value) const {
     if constexpr (std::is_floating_point_v<T>) {
