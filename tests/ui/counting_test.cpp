@@ -24,7 +24,8 @@ class CountingTest : public QObject {
     const auto largest = std::ranges::max_element(objects, {}, &Measures::area);
     sortByArea(studio, table);
     sortByArea(studio, table);
-    QCOMPARE(table.model()->index(0, 1).data().toString().remove(',').toDouble(), largest->area);
+    QCOMPARE(table.model()->index(0, 1).data().toString().remove(u'\u202F').toDouble(),
+             largest->area);
 
     const cv::Mat before = studio.shown();
     studio.click(*table.viewport(), table.visualRect(table.model()->index(0, 1)).center());
@@ -42,12 +43,30 @@ class CountingTest : public QObject {
     QCOMPARE(table.selectionModel()->selectedRows().value(0).data().toString(), "7");
   }
 
-  void figuresAreWrittenAsTheUserWritesNumbers() {
+  void numbersReadAlikeInEveryLocale() {
     const auto restore = qScopeGuard([usual = QLocale()] { QLocale::setDefault(usual); });
     QLocale::setDefault(QLocale(QLocale::German));
-    QCOMPARE(ui::figureText(1444213, {}), "1.444.213");
-    QCOMPARE(ui::figureText(1.444, {}), "1,444");
+    QCOMPARE(ui::figureText(1444213, {}), u"1\u202F444\u202F213");
+    QCOMPARE(ui::figureText(1.444, {}), "1.444");
     QCOMPARE(ui::numberText(1444213), "1444213");
+    QCOMPARE(ui::durationText(0.44), "0.44 ms");
+  }
+
+  void theDecimalsOfAColumnLineUp() {
+    Studio studio({kCoins});
+    studio.invoke("recipe-count");
+    const QAbstractItemModel& table = *studio.find<QTableView>("objects").model();
+    const auto decimalsIn = [&](double Measures::* member) {
+      const auto at = std::ranges::find(measurements(), member, &Measurement::member);
+      const int column = 1 + static_cast<int>(at - measurements().begin());
+      QSet<qsizetype> counts;
+      for (int row = 0; row < table.rowCount(); ++row)
+        counts << table.index(row, column).data().toString().section('.', 1).size();
+      return counts;
+    };
+    QCOMPARE(decimalsIn(&Measures::area), QSet<qsizetype>{0});
+    QCOMPARE(decimalsIn(&Measures::centroidX), QSet<qsizetype>{1});
+    QCOMPARE(decimalsIn(&Measures::solidity), QSet<qsizetype>{4});
   }
 
   void aHundredThousandObjectsSort() {
@@ -60,7 +79,7 @@ class CountingTest : public QObject {
     auto& table = studio.find<QTableView>("objects");
     QCOMPARE(table.model()->rowCount(), 100000);
     sortByArea(studio, table);
-    QCOMPARE(table.model()->index(0, 0).data().toString().remove(','), "77778");
+    QCOMPARE(table.model()->index(0, 0).data().toString().remove(u'\u202F'), "77778");
   }
 
   void theCountCurveIsTrueAndSetsTheLevel() {

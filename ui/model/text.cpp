@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QFile>
 #include <QFileInfo>
+#include <QLocale>
 #include <cmath>
 
 namespace limen::ui {
@@ -27,13 +28,16 @@ QString asToolTip(const QString& plain) {
   return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
-QString numberText(double value, int digits, const QLocale& locale) {
+QString numberText(double value, int digits) {
   const bool whole = std::abs(value) < 1e9 &&
                      (value == std::floor(value) || std::abs(value) >= std::pow(10, digits - 1));
-  return whole ? locale.toString(std::llround(value)) : locale.toString(value, 'g', digits);
+  return whole ? QString::number(std::llround(value)) : QString::number(value, 'g', digits);
 }
 
-QString countText(double count) { return QLocale().toString(std::llround(count)); }
+QString groupedText(double value, int decimals) {
+  constexpr QChar kNarrowSpace(0x202F);
+  return QLocale(QLocale::English).toString(value, 'f', decimals).replace(',', kNarrowSpace);
+}
 
 QString durationText(double milliseconds) {
   if (milliseconds < 0.005) return QCoreApplication::translate("text", "< 0.01 ms");
@@ -72,8 +76,8 @@ QString nameOfPage(const QString& path, int page, int pages, const Position& pos
 
 QString figureText(double value, std::string_view word) {
   if (!word.empty()) return qText(word);
-  return std::isnan(value) ? QCoreApplication::translate("text", "none")
-                           : numberText(value, kUsualDigits, QLocale());
+  if (std::isnan(value)) return QCoreApplication::translate("text", "none");
+  return std::abs(value) >= 1e4 && std::abs(value) < 1e15 ? groupedText(value) : numberText(value);
 }
 
 QString figureText(const Figure& figure) { return figureText(figure.value, figure.word); }
@@ -110,8 +114,8 @@ QString summaryOf(const Stage& stage, const std::vector<Figure>& figures) {
   if (figures.empty()) return parts.join(", ");
   if (stage.settings.empty()) parts << qText(figures[0].key) + ' ' + figureText(figures[0]);
   if (stage.type->outputs.front().kind == Kind::Labels)
-    parts.prepend(
-        QCoreApplication::translate("text", "%1 found").arg(countText(figureIn(figures, "count"))));
+    parts.prepend(QCoreApplication::translate("text", "%1 found")
+                      .arg(groupedText(figureIn(figures, "count"))));
   return parts.join(", ");
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QLocale>
 #include <QString>
 #include <filesystem>
 #include <string_view>
@@ -21,12 +20,12 @@ QString sentence(std::string_view message);
 /// For tool tips, which would otherwise take a user's text for HTML.
 QString asToolTip(const QString& plain);
 
-constexpr int kUsualDigits = 4;
+// Numbers have a decimal point in every locale, as in recipes and in the core's explanations.
 
 /// Whole numbers in full, and others to about this many digits.
-QString numberText(double value, int digits = kUsualDigits, const QLocale& locale = QLocale::c());
-/// With its thousands set apart.
-QString countText(double count);
+QString numberText(double value, int digits = 4);
+/// With spaces between its thousands, which no reader takes for a decimal sign.
+QString groupedText(double value, int decimals = 0);
 QString durationText(double milliseconds);
 
 /// "Blur", "Blur 2" or "Gradient: direction".
@@ -34,7 +33,6 @@ QString titleOf(const Recipe& recipe, const Port& port);
 
 /// "cells.tif, DAPI, z 3", or "scan.tif, page 2". Pages count from 1.
 QString nameOfPage(const QString& path, int page, int pages, const Position& position);
-/// As the user writes numbers, with thousands set apart.
 QString figureText(double value, std::string_view word);
 QString figureText(const Figure& figure);
 /// "512 × 512 gray, 8-bit".

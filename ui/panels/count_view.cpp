@@ -43,7 +43,7 @@ void CountView::paintEvent(QPaintEvent* /*event*/) {
   if (!curve || curve->points.empty() || !session_.census()) return;
   QPainter painter(this);
   painter.drawText(rect().adjusted(10, 4, 0, 0),
-                   tr("Count at other levels (peak %1)").arg(countText(peakOf(*curve))));
+                   tr("Count at other levels (peak %1)").arg(groupedText(peakOf(*curve))));
   QPolygonF line;
   for (const auto& [level, count] : curve->points) line << QPointF(level, count);
   plotOf(*curve).paint(painter, Theme::current(), line,

@@ -26,8 +26,12 @@ class ObjectModel : public QAbstractTableModel {
  private:
   bool physical() const { return census_ && !census_->table.inMicrometres.empty(); }
   double valueOf(std::size_t object, int column) const;
+  void arrange();
+  /// The same in each row, so that they line up: four digits of the column's mean.
+  int decimalsFor(int column) const;
 
   std::shared_ptr<const Census> census_;
+  std::vector<int> decimals_;
   std::vector<std::size_t> order_;
   int sortColumn_ = 0;
   Qt::SortOrder sortOrder_ = Qt::AscendingOrder;

@@ -92,7 +92,7 @@ class PassesView : public QWidget {
 
   static QString trafficOf(const Pass& pass) {
     const auto sizeText = [](qint64 bytes) {
-      return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+      return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
     };
     if (pass.apart == 0) return PlanPanel::tr("Nothing to do");
     return pass.fused < pass.apart ? PlanPanel::tr("Fused: %1 in place of %2")

@@ -9,7 +9,7 @@ namespace limen::ui {
 CountPlot::CountPlot(const QRectF& box, const QFont& font, Range levels, double most)
     : top_(1.08 * std::max(most, 2.0)), axes_{box, levels} {
   const QFontMetricsF metrics(font);
-  const auto roomFor = [&](double value) { return metrics.horizontalAdvance(countText(value)); };
+  const auto roomFor = [&](double value) { return metrics.horizontalAdvance(groupedText(value)); };
   axes_.area.adjust(roomFor(top_) + 10, 0, -roomFor(levels.high) / 2 - 4, -metrics.height() - 6);
 }
 
@@ -19,7 +19,7 @@ void CountPlot::paint(QPainter& painter, const Theme& theme, const QPolygonF& cu
   const double step = std::max(
       roundStep(top_ * 1.6 * painter.fontMetrics().height() / std::max(area.height(), 1.0)), 1.0);
   for (int tick = 0; tick * step <= top_; ++tick)
-    axes_.drawLevel(painter, theme, tick * step / top_, countText(tick * step));
+    axes_.drawLevel(painter, theme, tick * step / top_, groupedText(tick * step));
   axes_.drawValueTicks(painter, theme, 0);
 
   const auto placeOf = [&](QPointF point) {

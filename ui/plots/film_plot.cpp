@@ -25,7 +25,7 @@ QList<std::pair<QString, QString>> FilmPlot::legend(const Flood& flood, int wave
   const Flood::Counts counts = flood.countsAfter(wave);
   QList<std::pair<QString, QString>> lines;
   for (std::size_t fate = 0; fate < names.size(); ++fate)
-    lines.prepend({names.at(fate), countText(static_cast<double>(counts.at(fate)))});
+    lines.prepend({names.at(fate), groupedText(static_cast<double>(counts.at(fate)))});
   return lines;
 }
 

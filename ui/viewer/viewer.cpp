@@ -256,7 +256,7 @@ QString Viewer::titleOf(const Cell& cell) const {
     const QString count =
         showing.differing == 1
             ? tr("1 pixel differs")
-            : tr("%1 pixels differ").arg(countText(static_cast<double>(showing.differing)));
+            : tr("%1 pixels differ").arg(groupedText(static_cast<double>(showing.differing)));
     title = tr("%1 and %2: %3")
                 .arg(titleAt(0), titleAt(1), showing.differing == 0 ? tr("identical") : count);
   }
