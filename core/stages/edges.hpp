@@ -53,7 +53,7 @@ struct Edges {
     run.afterwards = [report = edges.report](StageResult& result) {
       result.figures = {{"low", report->thresholds.low},
                         {"high", report->thresholds.high},
-                        {.key = "count", .value = static_cast<double>(report->count)}};
+                        {"count", static_cast<double>(report->count)}};
     };
   }
 

@@ -73,7 +73,7 @@ struct Objects {
       limen::Objects found = run.backend.label(mask, connectivity);
       labels.image = found.labels;
       labels.detail = found;
-      run.result.figures = {{.key = "count", .value = static_cast<double>(found.count)}};
+      run.result.figures = {{"count", static_cast<double>(found.count)}};
       return found;
     };
     limen::Objects all = label(run.mask());

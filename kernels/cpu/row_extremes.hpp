@@ -4,13 +4,9 @@
 
 #include "kernels/cpu/row_ring.hpp"
 #include "kernels/cpu/vectorised.hpp"
+#include "kernels/rules/numbers.hpp"
 
 namespace limen::cpu {
-
-template <class T>
-T greater(T a, std::type_identity_t<T> b) {
-  return a < b ? b : a;
-}
 
 /// The greatest of each window along a row.
 template <class T>

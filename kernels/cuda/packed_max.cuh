@@ -59,24 +59,6 @@ struct Greatest {
     return other;
   }
 
-  __device__ Greatest with(const ImageView& image, int block, int y, std::uint32_t flip) const {
-    const Words words = loops::blockAt<std::uint32_t, N>(image, block, replicate(y, image.height));
-    return *this | of(words, flip);
-  }
-
-  /// Taking the last row again does no harm, and lets the loads go out together.
-  template <int AtOnce>
-  __device__ Greatest withRows(const ImageView& image, int block, int first, int end,
-                               std::uint32_t flip) const {
-    Greatest result = *this;
-    for (; first < end; first += AtOnce) {
-#pragma unroll
-      for (int i = 0; i < AtOnce; ++i)
-        result = result.with(image, block, min(first + i, end - 1), flip);
-    }
-    return result;
-  }
-
   /// The greatest of all.
   __device__ std::uint32_t pixel() const {
     Packed<T> all = parts[0];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/cuda/column_reader.cuh"
 #include "kernels/cuda/stream.cuh"
 #include "kernels/cuda/window_cores.cuh"
 #include "kernels/filters.hpp"
@@ -24,11 +25,12 @@ __device__ Chunk chunkAt(const loops::MaxWindow& job, int chunk, int y) {
   if constexpr (Rows == 1) {
     return loops::blockAt<std::uint32_t, 4>(job.in, chunk, y);
   } else {
-    return firstPixels<T>(
-        Greatest<T, 4>()
-            .template withRows<Rows>(job.in, chunk, y - Rows / 2, y + Rows / 2 + 1, job.flip)
-            .words(0),
-        inside);
+    const ColumnReader<std::uint32_t, 4> load(job.in, 4 * chunk);
+    Greatest<T, 4> greatest;
+#pragma unroll
+    for (int row = -Rows / 2; row <= Rows / 2; ++row)
+      greatest = greatest | Greatest<T, 4>::of(load(y + row), job.flip);
+    return firstPixels<T>(greatest.words(0), inside);
   }
 }
 

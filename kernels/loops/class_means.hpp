@@ -73,18 +73,10 @@ class ClassMeans {
 
     LIMEN_HD Scores operator+(Scores other) const {
       LIMEN_FLAT
-      for (int i = 0; i < kRows; ++i) other.rows[i] = greaterOf(other.rows[i], rows[i]);
+      for (int i = 0; i < kRows; ++i) other.rows[i] = greater(other.rows[i], rows[i]);
       return other;
     }
   };
-
-  LIMEN_HD static float greaterOf(float a, float b) {
-#ifdef __CUDA_ARCH__
-    return fmaxf(a, b);
-#else
-    return a < b ? b : a;
-#endif
-  }
 
   LIMEN_HD int widest() const {
     int bins = 0;
@@ -176,7 +168,7 @@ class ClassMeans {
           LIMEN_LANES
           for (int i = 0; i < kRows; ++i) {
             const float steps = std::fma(sign, static_cast<float>(i - j), corner);
-            best.rows[i] = greaterOf(
+            best.rows[i] = greater(
                 best.rows[i], std::fma(steps < 0 ? -kInfinity : steps, gains[i + j], earlier[j]));
           }
         }
@@ -198,7 +190,7 @@ class ClassMeans {
     for (int i = 0; i < kMaxCuts; ++i) {
       const int cut = std::min(i, cuts_ - 1);
       gains += static_cast<float>(stepsApart(cut) + kPoints) *
-               greaterOf(scratch_.gains[cut][0], scratch_.gains[cut][2 * kPoints - 1]);
+               greater(scratch_.gains[cut][0], scratch_.gains[cut][2 * kPoints - 1]);
     }
     const auto half = static_cast<float>(step_) / 2;
     return 1.001F * half * half * static_cast<float>(sums_.all().pixels.count) + kRounding * gains;

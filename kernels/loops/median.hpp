@@ -95,9 +95,8 @@ struct SmallMedian {
     T median = shared[kMiddle];
     LIMEN_FLAT
     for (int i = 0; i < kSide; ++i) {
-      T two[]{own[i], shared[kMiddle - 1 - i]};
-      order<0, 1>(two);
-      median = two[1] < median ? two[1] : median;
+      const T last = greater(own[i], shared[kMiddle - 1 - i]);
+      median = last < median ? last : median;
     }
     return median;
   }

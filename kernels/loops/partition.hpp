@@ -78,6 +78,9 @@ class Partition {
   static constexpr int kGapBits = 4;
   static constexpr float kRoomForRounding = 1.001F;
 
+  /// A GPU compares whole numbers sooner than doubles. Those from zero up keep their order.
+  LIMEN_HD static std::int64_t keyOf(double value) { return bitCast<std::int64_t>(value); }
+
   LIMEN_HD int parts() const { return 1 << partBits_; }
   /// A kept cell has a candidate at each end of each of its parts.
   LIMEN_HD int firstOf(int cut) const { return scratch_.keptBefore[cut] * (parts() + 1); }

@@ -36,9 +36,6 @@ struct BinRange {
 constexpr int kUpward = 0;
 constexpr int kDownward = 1;
 
-/// A GPU compares whole numbers sooner than doubles. Those from zero up keep their order.
-LIMEN_HD std::int64_t keyOf(double value) { return bitCast<std::int64_t>(value); }
-
 struct OccupiedTally {
   Tally pixels;
   int bins = 0;

@@ -32,6 +32,15 @@ LIMEN_HD T canonical(T value) {
   return value;
 }
 
+/// By value, which suits vectors better than std::max. Neither is NaN.
+template <class T>
+LIMEN_HD T greater(T a, std::type_identity_t<T> b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) return fmaxf(a, b);
+#endif
+  return a < b ? b : a;
+}
+
 /// An integer that sorts as the float does, for atomics and bisection.
 LIMEN_HD std::uint32_t orderedKey(float value) {
   const auto bits = bitCast<std::uint32_t>(value);
