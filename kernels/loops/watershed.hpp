@@ -35,7 +35,21 @@ struct Basins {
     return {static_cast<int>(pixel % heights.paddedWidth()),
             static_cast<int>(pixel / heights.paddedWidth())};
   }
+  LIMEN_HD std::uint32_t beside(Point place, int dx, int dy) const {
+    return indexOf(replicate(place.x + dx, heights.width), replicate(place.y + dy, heights.height));
+  }
   LIMEN_HD float heightOf(std::uint32_t pixel) const { return heights.row<float>(0)[pixel]; }
+  /// A ridge may run between two pixels. Its two slopes, taken to be alike, tell how high.
+  LIMEN_HD float crestOf(std::uint32_t pixel) const {
+    const Point place = placeOf(pixel);
+    const float height = heightOf(pixel);
+    const auto riseAlong = [&](int dx, int dy) {
+      const float before = heightOf(beside(place, -dx, -dy));
+      const float after = heightOf(beside(place, dx, dy));
+      return greater(before, after) <= height ? std::abs(before - after) / 2 : 0;
+    };
+    return height + greater(riseAlong(1, 0), riseAlong(0, 1));
+  }
   LIMEN_HD bool isAbove(std::uint32_t a, std::uint32_t b) const {
     return heightOf(a) > heightOf(b) || (heightOf(a) == heightOf(b) && a < b);
   }
@@ -58,12 +72,11 @@ struct Basins {
   template <class Visit>
   LIMEN_HD void forRivals(std::uint32_t pixel, Visit visit) const {
     const std::uint32_t own = peakOf(pixel);
-    const auto [x, y] = placeOf(pixel);
+    const Point place = placeOf(pixel);
     LIMEN_FLAT
     for (int i = 0; i < 9; ++i) {
       if (i == 4) continue;
-      const std::uint32_t near = indexOf(replicate(x + i % 3 - 1, heights.width),
-                                         replicate(y + i / 3 - 1, heights.height));
+      const std::uint32_t near = beside(place, i % 3 - 1, i / 3 - 1);
       const std::uint32_t parent = sharedRead(parentOf(near));
       if (parent == own || parent == kNone) continue;
       if (const std::uint32_t other = peakOf(near); other != own) visit(near, own, other);
@@ -171,9 +184,10 @@ struct OfferMerges : Basins {
     const std::uint32_t pixel = contacts[contact];
     peaks[contact] = peakOf(pixel);
     forRivals(pixel, [&](std::uint32_t near, std::uint32_t own, std::uint32_t other) {
-      const float pass = std::min(heightOf(pixel), heightOf(near));
-      if (isAbove(other, own) &&
-          heightOf(own) - pass <= std::max(+kLeastDepth, share * heightOf(own)))
+      if (!isAbove(other, own)) return;
+      const float pass = std::min(crestOf(pixel), crestOf(near));
+      const float peak = crestOf(own);
+      if (peak - pass <= std::max(+kLeastDepth, share * peak))
         sharedRaise(offers[own], std::uint64_t{bitCast<std::uint32_t>(pass)} << 32 | other);
     });
   }

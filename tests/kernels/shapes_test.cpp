@@ -92,6 +92,25 @@ class ShapesTest : public QObject {
     }
   }
 
+  void splitLeavesRodsAtAnyAngle_data() { addBackendRows(); }
+  void splitLeavesRodsAtAnyAngle() {
+    ENGINE_OF_ROW();
+    for (const double width : {5.5, 6.5, 10.3, 16.5, 30.7}) {
+      for (int degrees = 0; degrees < 180; degrees += 4) {
+        const cv::Point2d along = {std::cos(degrees * CV_PI / 180),
+                                   std::sin(degrees * CV_PI / 180)};
+        cv::Mat mask(200, 200, CV_8U);
+        mask.forEach<std::uint8_t>([&](std::uint8_t& value, const int* at) {
+          const cv::Point2d place(at[1] - 100.2, at[0] - 99.9);
+          const double beyondEnd = std::max(std::abs(place.dot(along)) - 70, 0.0);
+          value = std::hypot(beyondEnd, place.cross(along)) < width / 2 ? 255 : 0;
+        });
+        VERIFY_SAME(difference(through(engine, imageOf(mask), "split"), imageOf(mask)),
+                    std::format("{} wide at {} degrees", width, degrees));
+      }
+    }
+  }
+
  private:
   static Image distancesIn(const cv::Mat& mask) {
     // DIST_L2, which OpenCV 4 and 5 declare in different modules.
