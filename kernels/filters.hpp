@@ -45,6 +45,7 @@ class Filters {
   /// Nearly normal, and the same for the same seed and place.
   virtual Image addNoise(const Image& image, float deviation, std::uint32_t seed) = 0;
 
+  virtual Image removeSpikes(const Image& image, float sharpness) = 0;
   virtual Image median(const Image& image, int radius) = 0;
   /// NaN is passed over.
   virtual Image extreme(const Image& image, int radius, Extreme which) = 0;

@@ -2,6 +2,7 @@
 
 #include "kernels/loops/equalise.hpp"
 #include "kernels/loops/median.hpp"
+#include "kernels/loops/spikes.hpp"
 #include "kernels/loops/surface_fit.hpp"
 #include "kernels/loops/windows.hpp"
 #include "kernels/portable_tools.hpp"
@@ -72,6 +73,16 @@ class PortableFilters final : public Filters, PortableTools<Context> {
 
   Image addNoise(const Image& image, float deviation, std::uint32_t seed) override {
     return sameType(loops::AddNoise{deviation, seed}, image);
+  }
+
+  Image removeSpikes(const Image& image, float sharpness) override {
+    constexpr int kN = Context::kWideBlock;
+    Image out = backend.allocate(image.size(), image.type);
+    withPixelType(image.type, [&]<class T>(T) {
+      context.forEach(loops::blocksOf<kN>(image.size()),
+                      loops::RemoveSpikes<T, kN>{image, out, sharpness});
+    });
+    return out;
   }
 
   Image median(const Image& image, int radius) override {

@@ -15,42 +15,40 @@ constexpr int kLeastSide = 32;
 
 /// The samples on the two sides of a level.
 struct TwoClasses {
-  double brightShare = 0;
-  double darkMean = 0;
-  double brightMean = 0;
-  /// The share of the variance that lies between the classes.
-  double separability = 0;
+  struct Class {
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+
+    double mean() const { return sum / count; }
+    double deviation() const { return std::sqrt(std::max(squares / count - mean() * mean(), 0.0)); }
+  };
+
+  Class dark;
+  Class bright;
 
   TwoClasses(const Samples& samples, double level) {
-    const double mean = samples.mean();
-    double dark = 0;
-    double bright = 0;
-    double squares = 0;
     for (const double value : samples.values) {
       if (!std::isfinite(value)) continue;
-      ++(value > level ? bright : dark);
-      (value > level ? brightMean : darkMean) += value;
-      squares += (value - mean) * (value - mean);
+      Class& own = value > level ? bright : dark;
+      own = {own.count + 1, own.sum + value, own.squares + value * value};
     }
-    brightShare = bright / (dark + bright);
-    darkMean /= dark;
-    brightMean /= bright;
-    separability = dark * bright / (dark + bright) * gap() * gap() / squares;
   }
 
-  double gap() const { return brightMean - darkMean; }
+  double brightShare() const { return bright.count / (dark.count + bright.count); }
+  double gap() const { return bright.mean() - dark.mean(); }
+  const Class& larger() const { return bright.count > dark.count ? bright : dark; }
 };
 
 /// How much more often than by chance two pixels fall in the same class, from 0 to 1.
-double coherence(const Samples& here, const Samples& there, double level, double brightShare) {
-  double pairs = 0;
-  double unlike = 0;
+double coherence(const Samples& here, const Samples& there, double level) {
+  double pairs[2][2]{};
   for (std::size_t i = 0; i < here.values.size(); ++i) {
-    if (!std::isfinite(here.values[i] + there.values[i])) continue;
-    ++pairs;
-    unlike += (here.values[i] > level) != (there.values[i] > level) ? 1 : 0;
+    if (std::isfinite(here.values[i] + there.values[i]))
+      ++pairs[here.values[i] > level ? 1 : 0][there.values[i] > level ? 1 : 0];
   }
-  return std::abs(1 - unlike / pairs / (2 * brightShare * (1 - brightShare)));
+  const auto& [dark, bright] = pairs;
+  return std::abs(bright[1] / (bright[0] + bright[1]) - dark[1] / (dark[0] + dark[1]));
 }
 
 double shareOfLargestPiece(Backend& backend, const Image& mask) {
@@ -105,18 +103,20 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
   const Samples samples = Samples::of(backend, source, 64, rule);
   const TwoClasses classes(samples, otsuLevel);
   // One step between the classes is only rounding, unless the image is a mask of 0 and 1.
-  if (classes.gap() < leastContrast * classes.brightMean ||
-      (classes.gap() < 1.5 * samples.resolution && classes.brightMean > 1))
+  if (classes.gap() < leastContrast * classes.bright.mean() ||
+      (classes.gap() < 1.5 * samples.resolution && classes.bright.mean() > 1))
     return true;
-  // Noise falls into two like parts that are poorly apart. So does much else, but only in noise
-  // does a pixel say nothing about one a little further off than a blur reaches.
+  // A level in the noise is within the larger class's own spread. So it is in much else, but only
+  // in noise does a pixel say nothing about one a little further off than a blur reaches.
   constexpr int kApart = 6;
+  const double deviation = classes.larger().deviation();
+  // Rounding a smooth background leaves terraces, which is a little coherence too.
+  const double ofRounding = std::pow(samples.resolution / deviation, 2) / 12;
   const auto isChance = [&](Point shift) {
-    return coherence(samples, samples.again(backend, source, shift, rule), otsuLevel,
-                     classes.brightShare) < 0.1;
+    return coherence(samples, samples.again(backend, source, shift, rule), otsuLevel) <
+           0.1 + ofRounding;
   };
-  return std::abs(classes.brightShare - 0.5) < 0.3 && classes.separability < 0.8 &&
-         isChance({kApart, 0}) && isChance({0, kApart});
+  return classes.gap() < 5 * deviation && isChance({kApart, 0}) && isChance({0, kApart});
 }
 
 std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
@@ -160,7 +160,7 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
   const double gap = TwoClasses(samples, level).gap();
   const auto [darkest, brightest] = std::ranges::minmax(fitted.values);
   // Either the background crosses the level, or it varies as much as the classes differ.
-  const bool matters = std::abs(TwoClasses(fitted, level).brightShare - 0.5) < 0.38 ||
+  const bool matters = std::abs(TwoClasses(fitted, level).brightShare() - 0.5) < 0.38 ||
                        brightest - darkest > 0.8 * gap;
   // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
   // both bright and dark things in it.

@@ -23,6 +23,7 @@
 #include "core/stages/page.hpp"
 #include "core/stages/score.hpp"
 #include "core/stages/small.hpp"
+#include "core/stages/spikes.hpp"
 #include "core/stages/split.hpp"
 #include "core/stages/thin.hpp"
 #include "core/stages/threshold.hpp"
@@ -36,6 +37,7 @@ std::span<const StageType* const> stageTypes() {
       typeOf<stages::Crop>(),           //
       typeOf<stages::Invert>(),         //
       typeOf<stages::Noise>(),          //
+      typeOf<stages::Spikes>(),         //
       typeOf<stages::Blur>(),           //
       typeOf<stages::Median>(),         //
       typeOf<stages::Clahe>(),          //

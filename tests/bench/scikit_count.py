@@ -12,7 +12,7 @@ LEAST_AREA = 40
 
 
 def count(field: npt.NDArray[Any]) -> int:
-    """Leaves out the fit of the background, which scikit-image lacks."""
+    """Leaves out the hot pixels and the fit of the background: scikit-image lacks those steps."""
     blurred = filters.gaussian(field.astype(np.float32), 1, preserve_range=True)
     mask = blurred > filters.threshold_otsu(blurred)
     peaks = ndimage.maximum_filter(np.where(mask, blurred, 0), RADIUS + 1)

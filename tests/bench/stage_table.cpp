@@ -41,6 +41,7 @@ std::vector<StageWork> stageWorks() {
   std::vector<StageWork> works{
       {"Crop", "crop", {"left=1", "top=1"}},
       {"Invert", "invert"},
+      {"Remove hot pixels", "spikes"},
       {"CLAHE", "clahe"},
       {"Flatten by a surface", "flatten", {}, Given::Photo, ""},
       {"Manual threshold", "threshold", {"level=100"}, Given::Photo, "manual"},

@@ -75,6 +75,35 @@ class AnswersTest : public QObject {
     QCOMPARE(advised(field, builtinRecipe("count")).stage("objects").figure("count"), 3);
   }
 
+  void countFindsFaintSpotsWhateverTheBackgroundRoundsTo() {
+    for (const double background : {30.0, 30.25, 30.5, 30.75}) {
+      for (const double height : {25, 40, 60}) {
+        cv::Mat spots = cv::Mat::zeros(600, 800, CV_32F);
+        for (int i = 0; i < 150; ++i)
+          spots.at<float>(30 + i / 15 * 59, 25 + i % 15 * 53) =
+              static_cast<float>(2 * CV_PI * height);
+        cv::GaussianBlur(spots, spots, {}, 1);
+        cv::Mat(spots + noise({800, 600}, background, 3, 1)).convertTo(spots, CV_8U);
+        QCOMPARE(advised(spots, builtinRecipe("count")).stage("objects").figure("count"), 150);
+      }
+    }
+  }
+
+  void countPassesOverHotPixels() {
+    cv::Mat field = noise({400, 400}, 400, 10, 1);
+    for (int i = 0; i < 5; ++i) cv::circle(field, {60 + 70 * i, 80 + 50 * i}, 9, 550, cv::FILLED);
+    for (const cv::Point hot : {cv::Point(0, 0), {200, 399}, {399, 17}, {300, 40}, {60, 80}})
+      field.at<float>(hot) = UINT16_MAX;
+    for (const int depth : {CV_16U, CV_32F}) {
+      field.convertTo(field, depth);
+      const Trial trial = advised(field, builtinRecipe("count"));
+      QCOMPARE(trial.stage("objects").figure("count"), 5);
+      for (const Measures& disc :
+           ObjectTable::of(trial.value("objects"), engine_.backend(), {}).inPixels)
+        QCOMPARE_GT(disc.area, 200);
+    }
+  }
+
   void countMatchesTheLabelledNuclei() {
     if (thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
     double sum = 0;

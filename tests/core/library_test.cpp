@@ -46,7 +46,8 @@ class LibraryTest : public QObject {
       for (const char* name : {"canny", "otsu", "count", "document", "tile-otsu"})
         all.emplace_back(builtinRecipe(name), 0);
       all.emplace_back(recipeWith("canny", {"blur.size=15"}), 0);
-      for (const char* type : {"blur", "invert", "median", "flatten", "noise", "classes", "local"})
+      for (const char* type :
+           {"blur", "invert", "spikes", "median", "flatten", "noise", "classes", "local"})
         all.emplace_back(lineOf({type}, {}), 0);
       for (const char* type : {"fill", "small", "border", "split", "distance", "objects", "logic"})
         all.emplace_back(lineOf({"threshold", type}, {}), 0);

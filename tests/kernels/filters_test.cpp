@@ -33,6 +33,31 @@ class FiltersTest : public QObject {
     }
   }
 
+  void onlySpikesMoveToTheirNeighbours_data() { addBackendRows(); }
+  void onlySpikesMoveToTheirNeighbours() {
+    ENGINE_OF_ROW();
+    for (unsigned seed = 0; seed < 60; ++seed) {
+      Dice dice(seed);
+      const Image image = finiteImage(dice, dice.pixelType());
+      const int sharpness = dice.among({0, 1, 8});
+      const reference::Grid in = gridOf(image);
+      reference::Grid expected = in;
+      for (int at = 0; at < in.width * in.height; ++at) {
+        std::vector<float> around;
+        for (const int i : {0, 1, 2, 3, 5, 6, 7, 8})
+          around.push_back(static_cast<float>(in(reflect(at % in.width + i % 3 - 1, in.width),
+                                                 reflect(at / in.width + i / 3 - 1, in.height))));
+        const auto [low, high] = std::ranges::minmax(around);
+        const auto value = static_cast<float>(in.values[at]);
+        if (std::max(value - high, low - value) > static_cast<float>(sharpness) * (high - low))
+          expected.values[at] = std::clamp(value, low, high);
+      }
+      VERIFY_SAME(
+          difference(through(engine, image, "spikes", {setting("sharpness", sharpness)}), expected),
+          setting("seed", seed));
+    }
+  }
+
   void medianIsTheMiddleOfTheWindow_data() { addBackendRows(); }
   void medianIsTheMiddleOfTheWindow() {
     ENGINE_OF_ROW();

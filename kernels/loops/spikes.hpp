@@ -1,0 +1,54 @@
+#pragma once
+
+#include "kernels/loops/window_rows.hpp"
+
+namespace limen::loops {
+
+/// Moves a pixel into the range of its neighbours, if it lies more than `sharpness` times that
+/// range outside it. NaN is passed over.
+template <class T, int N>
+struct RemoveSpikes {
+  ImageView in, out;
+  float sharpness;
+
+  LIMEN_HD void operator()(int block, int y) const {
+    typename WindowRows<T, N, 1>::Copies copies;
+    const WindowRows<T, N, 1> window(in, block, y, 1, copies);
+    readAhead(window[2] + in.width);
+    // Repeating the edge would make a pixel there its own neighbour, so it is mirrored.
+    const T* rows[]{window[y > 0 ? 0 : 2], window[1], window[y + 1 < in.height ? 2 : 0]};
+    const auto firstLane = static_cast<T>(block == 0 ? 0 : N);
+    const auto lastLane = static_cast<T>(std::clamp(in.width - 1 - block * N, 0, N));
+    blockAt<T, N>(out, block, y).fill([&, sharpness = sharpness](int lane) {
+      const T before = rows[1][lane];
+      const T value = rows[1][lane + 1];
+      const T after = rows[1][lane + 2];
+      Span span;
+      span.add(static_cast<T>(lane) == firstLane ? after : before);
+      span.add(static_cast<T>(lane) == lastLane ? before : after);
+      LIMEN_FLAT
+      for (int i = 0; i < 6; ++i) span.add(rows[i / 3 * 2][lane + i % 3]);
+      const T raised = value < span.low ? span.low : value;
+      const T nearest = span.high < raised ? span.high : raised;
+      const bool isSpike = apart(value, nearest) > sharpness * apart(span.low, span.high);
+      return canonical(isSpike ? nearest : value);
+    });
+  }
+
+ private:
+  struct Span {
+    T low = std::numeric_limits<T>::max();
+    T high = std::numeric_limits<T>::lowest();
+
+    LIMEN_HD void add(T value) {
+      low = value < low ? value : low;
+      high = high < value ? value : high;
+    }
+  };
+
+  LIMEN_HD static float apart(T a, T b) {
+    return floatOf(static_cast<T>((a < b ? b : a) - (a < b ? a : b)));
+  }
+};
+
+}  // namespace limen::loops
