@@ -35,27 +35,44 @@ Foreground sideOfDetail(Backend& backend, const Image& gray, int radius) {
   return skew < 0 ? Foreground::Dark : Foreground::Bright;
 }
 
+/// The objects that are left when a background is taken away.
+struct Remains {
+  int windowRadius;
+  double contrast;
+
+  static Remains of(Backend& backend, const Image& gray, const WindowBackground& background) {
+    constexpr double kRadiiPerWindow = 6;
+    const auto mean = static_cast<float>(Samples::of(backend, gray, 32).mean());
+    const Image flat = backend.filters().flatten(gray, background.image, {false, mean});
+    const float level = backend.levels().choose(flat, Method::Otsu);
+    const double radius = typicalRadius(backend, backend.mask(flat, level, background.objects));
+    return {static_cast<int>(kRadiiPerWindow * radius), gapAt(backend, flat, level)};
+  }
+};
+
 }  // namespace
 
 WindowBackground WindowBackground::of(Backend& backend, const Image& gray,
                                       std::optional<int> radius,
                                       std::optional<Foreground> objects) {
-  const int widest = std::clamp(std::max(gray.width, gray.height) / 24, 15, kMaxWindowRadius);
-  WindowBackground found{{}, radius.value_or(widest)};
-  found.objects = objects ? *objects : sideOfDetail(backend, gray, found.radius);
-  found.image = withoutObjects(backend, gray, found.radius, found.objects);
-  if (radius) return found;
+  constexpr int kNarrowest = 15;
+  const int widest =
+      std::clamp(std::max(gray.width, gray.height) / 24, kNarrowest, kMaxWindowRadius);
+  const Foreground side = objects ? *objects : sideOfDetail(backend, gray, radius.value_or(widest));
+  const auto within = [&](int reach) {
+    return WindowBackground{withoutObjects(backend, gray, reach, side), reach, side};
+  };
+  const WindowBackground wide = within(radius.value_or(widest));
+  if (radius) return wide;
 
-  const Samples samples = Samples::of(backend, gray, 32);
-  const Image flat =
-      backend.filters().flatten(gray, found.image, {false, static_cast<float>(samples.mean())});
-  constexpr double kRadiiPerWindow = 6;
-  const double needed =
-      kRadiiPerWindow * typicalRadius(backend, backend.otsu(flat, {}, found.objects).mask);
-  found.radius = std::clamp(static_cast<int>(needed), 15, widest);
-  if (found.radius < widest)
-    found.image = withoutObjects(backend, gray, found.radius, found.objects);
-  return found;
+  Remains remains = Remains::of(backend, gray, wide);
+  if (remains.windowRadius > 2 * kNarrowest) {
+    // Broad stains may outweigh a little ink, which stands out further once they are gone.
+    const Remains fine = Remains::of(backend, gray, within(kNarrowest));
+    if (fine.contrast > 1.5 * remains.contrast) remains = fine;
+  }
+  const int needed = std::max(remains.windowRadius, kNarrowest);
+  return needed < widest ? within(needed) : wide;
 }
 
 }  // namespace limen

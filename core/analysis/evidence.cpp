@@ -1,6 +1,7 @@
 #include "core/analysis/evidence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -12,6 +13,9 @@ namespace {
 
 /// Smaller images hold too little to judge by.
 constexpr int kLeastSide = 32;
+/// Along a row, lines of text show; but so does the noise that a sensor's rows share.
+constexpr Point kAlongRows{6, 0};
+constexpr Point kAslant{5, 5};
 
 /// The samples on the two sides of a level.
 struct TwoClasses {
@@ -21,7 +25,7 @@ struct TwoClasses {
     double squares = 0;
 
     double mean() const { return sum / count; }
-    double deviation() const { return std::sqrt(std::max(squares / count - mean() * mean(), 0.0)); }
+    double scatter() const { return std::max(squares - sum * mean(), 0.0); }
   };
 
   Class dark;
@@ -37,7 +41,10 @@ struct TwoClasses {
 
   double brightShare() const { return bright.count / (dark.count + bright.count); }
   double gap() const { return bright.mean() - dark.mean(); }
-  const Class& larger() const { return bright.count > dark.count ? bright : dark; }
+  /// About the classes' own means.
+  double deviation() const {
+    return std::sqrt((dark.scatter() + bright.scatter()) / (dark.count + bright.count));
+  }
 };
 
 /// How much more often than by chance two pixels fall in the same class, from 0 to 1.
@@ -102,21 +109,25 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
   if (std::min(source.width, source.height) < kLeastSide) return false;
   const Samples samples = Samples::of(backend, source, 64, rule);
   const TwoClasses classes(samples, otsuLevel);
-  // One step between the classes is only rounding, unless the image is a mask of 0 and 1.
-  if (classes.gap() < leastContrast * classes.bright.mean() ||
-      (classes.gap() < 1.5 * samples.resolution && classes.bright.mean() > 1))
-    return true;
-  // A level in the noise is within the larger class's own spread. So it is in much else, but only
-  // in noise does a pixel say nothing about one a little further off than a blur reaches.
-  constexpr int kApart = 6;
-  const double deviation = classes.larger().deviation();
-  // Rounding a smooth background leaves terraces, which is a little coherence too.
-  const double ofRounding = std::pow(samples.resolution / deviation, 2) / 12;
-  const auto isChance = [&](Point shift) {
-    return coherence(samples, samples.again(backend, source, shift, rule), otsuLevel) <
-           0.1 + ofRounding;
+  // In deviations. Normal noise gives less than 2.7 at any level, and other noise less than 5.
+  const double apart = classes.gap() / classes.deviation();
+  // The grain of paper runs smoothly from one class into the other, and faded ink does not.
+  if (classes.gap() < leastContrast * classes.bright.mean() / (apart < 5 ? 1 : 2)) return true;
+  // In noise, a pixel says nothing about one a little further off than a blur reaches.
+  const auto isChance = [&](Point shift, double allowance) {
+    return std::ranges::all_of(std::array{shift, Point{-shift.y, shift.x}}, [&](Point way) {
+      return coherence(samples, samples.again(backend, source, way, rule), otsuLevel) <
+             0.1 + allowance;
+    });
   };
-  return classes.gap() < 5 * deviation && isChance({kApart, 0}) && isChance({0, kApart});
+  // One step between the classes is only rounding, unless the image is a mask of 0 and 1.
+  if (classes.gap() < 1.5 * samples.resolution)
+    return classes.bright.mean() > 1 || isChance(kAlongRows, 0);
+  // Rounding a smooth background leaves terraces, which are a little coherent.
+  const double ofRounding = std::pow(samples.resolution / classes.deviation(), 2) / 12;
+  if (apart < 3) return isChance(kAslant, ofRounding);
+  return apart < 5 && std::abs(classes.brightShare() - 0.5) < 0.3 &&
+         isChance(kAlongRows, ofRounding);
 }
 
 std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
@@ -175,6 +186,10 @@ Foreground sideOfObjects(Backend& backend, const Image& gray, float level) {
   const double forBrightBackground = unity(Foreground::Bright) - unity(Foreground::Dark) +
                                      brightnessOfFrame(backend, gray, level) / 2;
   return forBrightBackground > 0 ? Foreground::Dark : Foreground::Bright;
+}
+
+double gapAt(Backend& backend, const Image& gray, float level) {
+  return TwoClasses(Samples::of(backend, gray, 64), level).gap();
 }
 
 double typicalRadius(Backend& backend, const Image& mask) {

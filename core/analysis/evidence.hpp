@@ -14,7 +14,8 @@ struct Cut {
 };
 
 /// Whether Otsu's level only divides the background's own noise, or classes whose means differ by
-/// less than the share `leastContrast` of the brighter. Colour is turned gray by `rule`.
+/// less than the share `leastContrast` of the brighter, or half that if they are clearly apart.
+/// Colour is turned gray by `rule`.
 bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float otsuLevel,
                   double leastContrast);
 
@@ -27,6 +28,9 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
 
 /// The background is the class that is more in one piece, and that holds more of the frame.
 Foreground sideOfObjects(Backend& backend, const Image& gray, float level);
+
+/// How far apart the means on the two sides of the level are. NaN if either has next to no pixels.
+double gapAt(Backend& backend, const Image& gray, float level);
 
 /// Twice the area over the perimeter: a disc's radius, or a stroke's width.
 double typicalRadius(Backend& backend, const Image& mask);

@@ -57,7 +57,7 @@ struct Threshold {
                     {.key = "contrast",
                      .label = "Least contrast",
                      .help = "A field also counts as blank if its classes differ by less than this "
-                             "share of the brighter.",
+                             "share of the brighter, or by half that if they are clearly apart.",
                      .unit = "%",
                      .maximum = 100});
   }
@@ -89,15 +89,14 @@ struct Threshold {
               : run.backend.levels().threshold(run.backend.gray(source, rule), method, side);
       run.deliver(found.mask);
       run.afterwards = [chosen = found.level](StageResult& result) {
-        report(*chosen, kConstant, result);
+        report(*chosen, Blank::Divide, result);
       };
       return;
     }
     const Image gray = run.backend.gray(source, rule);
     const Cut cut = cutOf(run.backend, gray);
     run.deliver(run.backend.mask(gray, cut.level, cut.foreground));
-    report(level.value_or(cut.level), blank == Blank::Empty ? kNothingStandsOut : kConstant,
-           run.result);
+    report(level.value_or(cut.level), blank, run.result);
     if (foreground == Side::Auto && !std::isnan(cut.level))
       run.result.figures.push_back(figureOf(cut.foreground));
   }
@@ -105,14 +104,18 @@ struct Threshold {
   void run(StageRun& run) const { runOn(run.image(), {}, run); }
 
  private:
-  static constexpr const char* kConstant =
-      "The image is constant, so it has no threshold and the mask is empty.";
-  static constexpr const char* kNothingStandsOut =
-      "There is no real foreground: nothing stands out from the background, so the mask is empty.";
-
-  static void report(double chosen, const char* whyNone, StageResult& result) {
+  static void report(double chosen, Blank blank, StageResult& result) {
     result.figures = {{"level", chosen}};
-    if (std::isnan(chosen)) result.notices.push_back({whyNone});
+    if (!std::isnan(chosen)) return;
+    if (blank == Blank::Divide) {
+      result.notices.push_back(
+          {"The image is constant, so it has no threshold and the mask is empty."});
+      return;
+    }
+    result.notices.push_back(
+        {"There is no real foreground: nothing stands out from the background, so the mask is "
+         "empty.",
+         {{.label = "Threshold Anyway", .at = "threshold", .setting = "blank=divide"}}});
   }
 
   Cut cutOf(Backend& backend, const Image& gray) const {
