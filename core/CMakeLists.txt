@@ -24,6 +24,7 @@ constexpr std::string_view kCppProgram = R"code(@cpp_program@)code";
 add_library(limen_core SHARED
   errors.cpp
   analysis/background.cpp
+  analysis/dim_objects.cpp
   analysis/evidence.cpp
   analysis/levels.cpp
   analysis/samples.cpp

@@ -7,6 +7,7 @@
 
 #include "core/analysis/levels.hpp"
 #include "core/analysis/samples.hpp"
+#include "core/analysis/two_classes.hpp"
 
 namespace limen {
 namespace {
@@ -16,36 +17,6 @@ constexpr int kLeastSide = 32;
 /// Along a row, lines of text show; but so does the noise that a sensor's rows share.
 constexpr Point kAlongRows{6, 0};
 constexpr Point kAslant{5, 5};
-
-/// The samples on the two sides of a level.
-struct TwoClasses {
-  struct Class {
-    double count = 0;
-    double sum = 0;
-    double squares = 0;
-
-    double mean() const { return sum / count; }
-    double scatter() const { return std::max(squares - sum * mean(), 0.0); }
-  };
-
-  Class dark;
-  Class bright;
-
-  TwoClasses(const Samples& samples, double level) {
-    for (const double value : samples.values) {
-      if (!std::isfinite(value)) continue;
-      Class& own = value > level ? bright : dark;
-      own = {own.count + 1, own.sum + value, own.squares + value * value};
-    }
-  }
-
-  double brightShare() const { return bright.count / (dark.count + bright.count); }
-  double gap() const { return bright.mean() - dark.mean(); }
-  /// About the classes' own means.
-  double deviation() const {
-    return std::sqrt((dark.scatter() + bright.scatter()) / (dark.count + bright.count));
-  }
-};
 
 /// How much more often than by chance two pixels fall in the same class, from 0 to 1.
 double coherence(const Samples& here, const Samples& there, double level) {
@@ -108,11 +79,11 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
                   double leastContrast) {
   if (std::min(source.width, source.height) < kLeastSide) return false;
   const Samples samples = Samples::of(backend, source, 64, rule);
-  const TwoClasses classes(samples, otsuLevel);
-  // In deviations. Normal noise gives less than 2.7 at any level, and other noise less than 5.
-  const double apart = classes.gap() / classes.deviation();
+  const TwoClasses classes = TwoClasses::of(samples.values, otsuLevel);
+  if (std::isnan(classes.gap())) return false;
   // The grain of paper runs smoothly from one class into the other, and faded ink does not.
-  if (classes.gap() < leastContrast * classes.bright.mean() / (apart < 5 ? 1 : 2)) return true;
+  if (classes.gap() < leastContrast * classes.bright.mean() / (classes.areClearlyApart() ? 2 : 1))
+    return true;
   // In noise, a pixel says nothing about one a little further off than a blur reaches.
   const auto isChance = [&](Point shift, double allowance) {
     return std::ranges::all_of(std::array{shift, Point{-shift.y, shift.x}}, [&](Point way) {
@@ -125,8 +96,8 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
     return classes.bright.mean() > 1 || isChance(kAlongRows, 0);
   // Rounding a smooth background leaves terraces, which are a little coherent.
   const double ofRounding = std::pow(samples.resolution / classes.deviation(), 2) / 12;
-  if (apart < 3) return isChance(kAslant, ofRounding);
-  return apart < 5 && std::abs(classes.brightShare() - 0.5) < 0.3 &&
+  if (!classes.areApartBy(3)) return isChance(kAslant, ofRounding);
+  return !classes.areClearlyApart() && std::abs(classes.brightShare() - 0.5) < 0.3 &&
          isChance(kAlongRows, ofRounding);
 }
 
@@ -168,10 +139,10 @@ bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float l
   const int columns = samples.grid.size.width;
   for (int i = 0; i < std::ssize(fitted.values); ++i)
     fitted.values[i] = fit.surface.at(samples.xOf(i % columns), samples.yOf(i / columns));
-  const double gap = TwoClasses(samples, level).gap();
+  const double gap = TwoClasses::of(samples.values, level).gap();
   const auto [darkest, brightest] = std::ranges::minmax(fitted.values);
   // Either the background crosses the level, or it varies as much as the classes differ.
-  const bool matters = std::abs(TwoClasses(fitted, level).brightShare() - 0.5) < 0.38 ||
+  const bool matters = std::abs(TwoClasses::of(fitted.values, level).brightShare() - 0.5) < 0.38 ||
                        brightest - darkest > 0.8 * gap;
   // No surface follows most of an ordinary photo this closely, but for one with a sky; and that has
   // both bright and dark things in it.
@@ -189,7 +160,7 @@ Foreground sideOfObjects(Backend& backend, const Image& gray, float level) {
 }
 
 double gapAt(Backend& backend, const Image& gray, float level) {
-  return TwoClasses(Samples::of(backend, gray, 64), level).gap();
+  return TwoClasses::of(Samples::of(backend, gray, 64).values, level).gap();
 }
 
 double typicalRadius(Backend& backend, const Image& mask) {

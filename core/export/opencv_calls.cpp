@@ -103,7 +103,8 @@ class Translation {
   OpenCvCall threshold() {
     std::string side = written(stage_, "foreground");
     if (is("foreground", "auto")) side = freeze("foreground") == 0 ? R"("bright")" : R"("dark")";
-    if (is("method", "otsu") && is("blank", "divide")) return onFirst("binarise", {side});
+    if (is("method", "otsu") && is("blank", "divide") && is("dim", "leave"))
+      return onFirst("binarise", {side});
     const std::string level =
         is("method", "manual") ? written(stage_, "level") : exactNumber(freeze("level"));
     return onFirst("threshold", {level, side});

@@ -107,7 +107,7 @@ struct Objects {
     return value >= minimum.value_or(-kUnbounded) && value <= maximum.value_or(kUnbounded);
   }
 
-  /// Background reaches along the frame, and dwarfs the real objects.
+  /// Background dwarfs the real objects, and reaches along the frame or lies just inside it.
   static void advise(Backend& backend, StageResult& result) {
     const Size size = result.outputs[0].image.size();
     std::vector<ObjectStats> stats =
@@ -115,18 +115,31 @@ struct Objects {
     stats.resize(std::max<std::size_t>(stats.size(), 2));
     std::ranges::partial_sort(stats, stats.begin() + 2, std::greater(), &ObjectStats::area);
     const ObjectStats& largest = stats[0];
-    if (largest.area <= 2 * stats[1].area || sidesTouched(largest, size) < 2 ||
-        (2 * (largest.right - largest.left) < size.width &&
-         2 * (largest.bottom - largest.top) < size.height))
-      return;
     const double share = static_cast<double>(largest.area) / static_cast<double>(size.pixels());
-    const Fix swap{.label = "Swap Foreground and Background", .at = "objects", .insert = "invert"};
-    result.notices.push_back(
-        {std::format("The largest object runs along the border and covers {:.0f}% of the image, so "
-                     "it is probably background.",
-                     100 * share),
-         {sidesTouched(largest, size) == 4 ? swap : kFlattenFirst,
-          {.label = "Clear the Border", .at = "objects", .insert = "border"}}});
+    const double span = std::max(1.0 * (largest.right - largest.left) / size.width,
+                                 1.0 * (largest.bottom - largest.top) / size.height);
+    const int sides = sidesTouched(largest, size);
+    const bool dwarfs = largest.area > 2 * stats[1].area && span >= 0.5;
+    // A round field leaves several like corners.
+    const bool isOneOfCorners = stats[1].area > 0 && sidesTouched(stats[1], size) >= 2;
+    const Fix inside{.label = "Keep Only Small Things", .at = "flatten", .setting = "model=window"};
+    if (sides >= 2 && (dwarfs || isOneOfCorners)) {
+      const Fix swap{
+          .label = "Swap Foreground and Background", .at = "objects", .insert = "invert"};
+      result.notices.push_back(
+          {std::format("The largest object runs along the border and covers {:.0f}% of the image, "
+                       "so it is probably background.",
+                       100 * share),
+           {sides == 4 ? swap : kFlattenFirst,
+            inside,
+            {.label = "Clear the Border", .at = "objects", .insert = "border"}}});
+    } else if (dwarfs && share > 0.5 && span > 0.9) {
+      result.notices.push_back(
+          {std::format("One object covers {:.0f}% of the image. It may be a dish or a frame, with "
+                       "the real objects inside it.",
+                       100 * share),
+           {inside}});
+    }
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <format>
 
+#include "core/analysis/dim_objects.hpp"
 #include "core/analysis/evidence.hpp"
 #include "core/analysis/levels.hpp"
 #include "core/stage/declaration.hpp"
@@ -12,12 +13,14 @@ namespace limen::stages {
 
 struct Threshold {
   enum class Blank : std::uint8_t { Divide, Empty };
+  enum class Dim : std::uint8_t { Leave, Find };
 
   Method method = Method::Otsu;
   Setting level;
   Side foreground = Side::Bright;
   Blank blank = Blank::Divide;
   double contrast = 0;
+  Dim dim = Dim::Leave;
 
   static void declare(Declaration<Threshold>& stage) {
     stage.is({.name = "threshold",
@@ -60,6 +63,12 @@ struct Threshold {
                              "share of the brighter, or by half that if they are clearly apart.",
                      .unit = "%",
                      .maximum = 100});
+    stage.parameter(&Threshold::dim,
+                    {.key = "dim",
+                     .label = "Dim objects",
+                     .help = "A few bright objects may draw the level past many dim ones. With "
+                             "find, it then moves toward the background to take them in.",
+                     .choices = {"leave", "find"}});
   }
 
   void follow(std::string_view key) {
@@ -81,7 +90,7 @@ struct Threshold {
       run.advise = [*this, source, rule, &backend = run.backend](StageResult& result) {
         advise(backend, source, rule, result);
       };
-    if (!level && foreground != Side::Auto && blank == Blank::Divide) {
+    if (!level && foreground != Side::Auto && blank == Blank::Divide && dim == Dim::Leave) {
       const auto side = static_cast<Foreground>(foreground);
       const limen::Threshold found =
           method == Method::Otsu
@@ -128,8 +137,10 @@ struct Threshold {
         return cutBeyondNoise(backend.histogram(gray), typed(foreground), contrast / 100)
             .value_or(Cut{});
     }
-    return {chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
-                                             : static_cast<Foreground>(foreground)};
+    const Cut cut{chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
+                                                   : static_cast<Foreground>(foreground)};
+    return level || dim == Dim::Leave || std::isnan(chosen) ? cut
+                                                            : withDimObjects(backend, gray, cut);
   }
 
   bool isNoise(Backend& backend, const Image& source, GrayRule rule, float chosen) const {

@@ -133,7 +133,7 @@ class RobustFit {
       for (int i = 0; i < kBandRows * kBandRows && !std::isfinite(chosen); ++i)
         chosen = corner[i / kBandRows * kSide + i % kBandRows];
       cells_[cell] = std::isfinite(chosen) ? chosen : kNaN;
-      if (cell < 2) quantiles_[cell] = 0;
+      if (cell < 3) quantiles_[cell] = 0;
     });
     team.forEachInGroups(kCells, [&](auto& helpers, int cell) {
       const float own = cells_[cell];
@@ -144,11 +144,15 @@ class RobustFit {
       if (!helpers.leads() || std::isnan(own)) return;
       const auto [finite, rank] = bothCounts(counts);
       if (rank == finite / 8) quantiles_[0] = own;
-      if (rank == finite * 3 / 4) quantiles_[1] = own;
+      if (rank == finite / 2) quantiles_[1] = own;
+      if (rank == finite * 3 / 4) quantiles_[2] = own;
     });
     team.forEach(1, [&](int /*unused*/) {
       weights_[0][0] = quantiles_[0];
-      noise_ = std::clamp(quantiles_[1] - quantiles_[0], leastNoise, +kMostNoise);
+      // Far beyond the median, three quarters lie on a large object.
+      const float spread =
+          std::min(quantiles_[2] - quantiles_[0], 3 * (quantiles_[1] - quantiles_[0]));
+      noise_ = std::clamp(spread, leastNoise, +kMostNoise);
     });
   }
 
@@ -247,7 +251,7 @@ class RobustFit {
   /// Turned over if need be, so that the objects are above the background.
   float values_[kSamples];
   alignas(16) float cells_[kCells];
-  float quantiles_[2];
+  float quantiles_[3];
   /// Of each product of a polynomial across and one down.
   alignas(16) float weights_[kOrders][kOrders];
   float moves_[kOrders][kOrders];

@@ -104,6 +104,65 @@ class AnswersTest : public QObject {
     }
   }
 
+  void countFindsDimObjectsBesideBrightOnes() {
+    cv::Mat discs = cv::Mat::zeros(400, 600, CV_32F);
+    for (int i = 0; i < 40; ++i)
+      cv::circle(discs, {40 + i % 8 * 73, 40 + i / 8 * 79}, 10, i < 3 ? 3000 : 200, cv::FILLED);
+    for (const double sign : {1, -1}) {
+      for (const int depth : {CV_16U, CV_32F}) {
+        cv::Mat field = noise({600, 400}, 4000, 10, 1) + sign * discs;
+        field.convertTo(field, depth);
+        QCOMPARE(advised(field, builtinRecipe("count")).stage("objects").figure("count"), 40);
+        QCOMPARE(advised(field, recipeWith("count", {"threshold.dim=leave"}))
+                     .stage("objects")
+                     .figure("count"),
+                 3);
+      }
+    }
+  }
+
+  void countMeasuresOneObjectOfAnySize() {
+    for (int radius = 20; radius < 200; radius += 15) {
+      for (const double contrast : {90, -90}) {
+        cv::Mat disc = cv::Mat::zeros(400, 450, CV_32F);
+        cv::circle(disc, {225, 200}, radius, 1, cv::FILLED);
+        cv::Mat field = (noise({450, 400}, 120, 3, 1) + contrast * disc);
+        cv::Mat(field.mul(shadow(field.size(), 0.9, 1))).convertTo(field, CV_8U);
+        const Trial trial = advised(field, builtinRecipe("count"));
+        QCOMPARE(trial.stage("objects").figure("count"), 1);
+        QCOMPARE_LT(cv::countNonZero((matOf(trial["objects"]) > 0) != (disc > 0)), 3 * radius);
+      }
+    }
+  }
+
+  void aDishIsNamedAndOneFixCountsInsideIt() {
+    for (const int radius : {285, 320}) {
+      cv::Mat dish = cv::Mat::zeros(600, 600, CV_32F);
+      cv::circle(dish, {300, 300}, radius, 170, cv::FILLED);
+      for (int i = 0; i < 25; ++i)
+        cv::circle(dish, {160 + i % 5 * 70, 160 + i / 5 * 70}, 7, 60, cv::FILLED);
+      cv::Mat(dish + noise({600, 600}, 15, 2, 1)).convertTo(dish, CV_8U);
+      Recipe recipe = builtinRecipe("count");
+      const Notice notice = advised(dish, recipe).stage("objects").notices.at(0);
+      QVERIFY(std::ranges::any_of(notice.fixes, [&](const Fix& fix) {
+        return fix.at == "flatten" && applyFix(recipe, "objects", fix);
+      }));
+      QCOMPARE(advised(dish, recipe).stage("objects").figure("count"), 25);
+    }
+  }
+
+  void countFindsNothingInBandedOrSmoothedNoise() {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      const double deviation = Dice(seed).among({3.0, 6.0, 15.0});
+      cv::Mat field = noise({500, 400}, 0, deviation, seed + 1);
+      if (seed % 3 == 1) field += cv::repeat(noise({1, 400}, 0, deviation / 4, seed), 1, 500);
+      if (seed % 3 == 2) cv::GaussianBlur(4 * field, field, {}, 2);
+      field.convertTo(field, CV_8U, 1, 100.5);
+      const Trial trial = advised(field, builtinRecipe("count"));
+      QVERIFY2(trial.stage("objects").figure("count") == 0, qPrintable(QString::number(seed)));
+    }
+  }
+
   void countMatchesTheLabelledNuclei() {
     if (thirdPartyData().empty()) QSKIP("LIMEN_TEST_DATA is not set");
     double sum = 0;
@@ -128,16 +187,44 @@ class AnswersTest : public QObject {
 
   void documentReadsUnderAShadow() {
     for (const int scale : {1, 4}) {
-      cv::Mat ink = cv::Mat::zeros(400 * scale, 600 * scale, CV_8U);
-      for (int line = 1; line < 9; ++line)
-        cv::putText(ink, "The quick brown fox jumps over it", {20 * scale, 40 * line * scale},
-                    cv::FONT_HERSHEY_SIMPLEX, scale, 255, 2 * scale);
+      const cv::Mat ink = linesOfText(8, scale);
       cv::Mat paper = noise({ink.cols, ink.rows}, 230, 0, 0).setTo(50, ink);
       paper = paper.mul(shadow(ink.size(), 0.25)) + noise({ink.cols, ink.rows}, 0, 2, 1);
       paper.convertTo(paper, CV_8U);
       const Trial trial = advised(paper, builtinRecipe("document"));
       QCOMPARE_LT(cv::countNonZero(matOf(trial["page"]) == ink), cv::countNonZero(ink) / 100);
     }
+  }
+
+  void documentKeepsFadedInk() {
+    const cv::Mat ink = linesOfText(8);
+    const auto pageWith = [&](double shade) {
+      cv::Mat page = noise({ink.cols, ink.rows}, 220, 0, 0).setTo(shade, ink) +
+                     noise({ink.cols, ink.rows}, 0, 1, 1);
+      page.convertTo(page, CV_8U);
+      return page;
+    };
+    Recipe recipe = builtinRecipe("document");
+    VERIFY_SAME(difference(advised(pageWith(200), recipe)["page"], imageOf(~ink)), "faded");
+
+    // As faint as what shows through from the other side, it takes the notice's fix.
+    const Trial blank = advised(pageWith(210), recipe);
+    QCOMPARE(cv::countNonZero(~matOf(blank["page"])), 0);
+    QVERIFY(applyFix(recipe, "threshold", blank.stage("threshold").notices.at(0).fixes.at(0)));
+    VERIFY_SAME(difference(advised(pageWith(210), recipe)["page"], imageOf(~ink)), "fainter");
+  }
+
+  void documentFindsALittleInkAmongBroadStains() {
+    cv::Mat ink = cv::Mat::zeros(1200, 1000, CV_8U);
+    linesOfText(2).copyTo(ink({0, 0, 600, 400}));
+    cv::Mat stains = cv::Mat::ones(ink.size(), CV_32F);
+    for (int i = 0; i < 42; ++i)
+      cv::circle(stains, {90 + i % 6 * 165, 90 + i / 6 * 170}, 45, 0.65, cv::FILLED);
+    cv::GaussianBlur(stains, stains, {}, 8);
+    cv::Mat page = noise({ink.cols, ink.rows}, 220, 2, 1).setTo(50, ink).mul(stains);
+    page.convertTo(page, CV_8U);
+    const Trial trial = advised(page, builtinRecipe("document"));
+    QCOMPARE_LT(cv::countNonZero(matOf(trial["page"]) == ink), cv::countNonZero(ink) / 100);
   }
 
   void documentLeavesDarkCornersWhite() {
@@ -222,6 +309,14 @@ class AnswersTest : public QObject {
             Source(readImage(thirdPartyData() / "truth" / image),
                    readImage(thirdPartyData() / "truth" / truth)),
             recipe};
+  }
+
+  static cv::Mat linesOfText(int count, int scale = 1) {
+    cv::Mat ink = cv::Mat::zeros(400 * scale, 600 * scale, CV_8U);
+    for (int line = 1; line <= count; ++line)
+      cv::putText(ink, "The quick brown fox jumps over it", {20 * scale, 40 * line * scale},
+                  cv::FONT_HERSHEY_SIMPLEX, scale, 255, 2 * scale);
+    return ink > 127;  // OpenCV 5 smooths its letters.
   }
 
   static cv::Mat noise(Size size, double mean, double deviation, unsigned seed) {
