@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 /// Marks a function that both back ends compile, so that its logic is written once.
 #ifdef __CUDACC__
 #define LIMEN_HD __host__ __device__ __forceinline__
@@ -41,9 +43,10 @@
 namespace limen {
 
 /// Asks for memory that a loop will soon reach. A CPU's own guess stops at the end of each page.
-[[gnu::always_inline]] LIMEN_HD void readAhead([[maybe_unused]] const void* place) {
+[[gnu::always_inline]] LIMEN_HD void readAhead([[maybe_unused]] const void* place,
+                                               [[maybe_unused]] std::ptrdiff_t bytes = 2048) {
 #ifndef __CUDA_ARCH__
-  __builtin_prefetch(static_cast<const char*>(place) + 2048);
+  __builtin_prefetch(static_cast<const char*>(place) + bytes);
 #endif
 }
 

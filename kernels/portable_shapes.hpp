@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/loops/distance.hpp"
+#include "kernels/loops/paint.hpp"
 #include "kernels/loops/runs.hpp"
 #include "kernels/loops/watershed.hpp"
 #include "kernels/portable_tools.hpp"
@@ -70,7 +71,10 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
 
   Image paint(const Image& labels, std::span<const Byte> values) override {
     const auto table = backend.written(values);
-    return this->template map<Byte, std::int32_t>(loops::LookUp{table.get()}, labels);
+    Image out = backend.allocate(labels.size(), PixelType::U8);
+    context.forEach(loops::blocksOf<loops::Paint::kN>(labels.size()),
+                    loops::Paint{labels, out, table.get()});
+    return out;
   }
 
   std::vector<Run> runs(const Image& labels, const Image& values) override {

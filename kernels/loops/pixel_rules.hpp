@@ -177,11 +177,6 @@ struct PastHalfway {
   }
 };
 
-struct LookUp {
-  const std::uint8_t* values;
-  LIMEN_HD std::uint8_t operator()(std::int32_t label) const { return values[label]; }
-};
-
 /// Floats as integers that sort the same way, with NaN as `missing`.
 struct ToKey {
   std::uint32_t missing;

@@ -83,9 +83,22 @@ struct Basins {
     }
   }
 
+  /// Contacts lie too far apart for a CPU to guess the next.
+  LIMEN_HD void readAheadOf(int contact) const {
+    const std::uint32_t later =
+        contacts[std::min<std::uint32_t>(contact + 8, counts->contacts - 1)];
+    LIMEN_FLAT
+    for (int row = -1; row <= 1; ++row) {
+      readAhead(&parentOf(later), row * rowBytes());
+      readAhead(heights.row<float>(0) + later, row * rowBytes());
+    }
+  }
+  LIMEN_HD std::ptrdiff_t rowBytes() const { return std::ptrdiff_t{4} * heights.paddedWidth(); }
+
   template <int N>
   LIMEN_HD bool isEmpty(int block, int y) const {
     Loaded<std::uint32_t, N> bits = blockAt<std::uint32_t, N>(heights, block, y);
+    readAhead(&blockAt<std::uint32_t, N>(heights, block, y), 2 * rowBytes());
     std::uint32_t any = 0;
     LIMEN_LANES
     for (int i = 0; i < N; ++i) any |= bits[i];
@@ -135,8 +148,10 @@ struct Climb : Basins {
 template <int N>
 struct PointAtPeaks : Basins {
   LIMEN_HD void operator()(int block, int y) const {
-    if (isEmpty<N>(block, y)) return;
     const std::uint32_t first = indexOf(block * N, y);
+    // Ways lead down the image too.
+    readAhead(&parentOf(first), 16 * rowBytes());
+    if (isEmpty<N>(block, y)) return;
     for (std::uint32_t pixel = first; pixel < first + N; ++pixel) {
       const std::uint32_t parent = sharedRead(parentOf(pixel));
       if (parent == pixel) offers[pixel] = 0;
@@ -182,12 +197,16 @@ struct OfferMerges : Basins {
 
   LIMEN_HD void operator()(int contact, int /*unused*/) const {
     const std::uint32_t pixel = contacts[contact];
-    peaks[contact] = peakOf(pixel);
+    readAheadOf(contact);
+    const std::uint32_t peak = peaks[contact] = peakOf(pixel);
+    const auto isShallow = [top = crestOf(peak), this](float pass) {
+      return top - pass <= std::max(+kLeastDepth, share * top);
+    };
+    const float crest = crestOf(pixel);
+    if (!isShallow(crest)) return;
     forRivals(pixel, [&](std::uint32_t near, std::uint32_t own, std::uint32_t other) {
       if (!isAbove(other, own)) return;
-      const float pass = std::min(crestOf(pixel), crestOf(near));
-      const float peak = crestOf(own);
-      if (peak - pass <= std::max(+kLeastDepth, share * peak))
+      if (const float pass = std::min(crest, crestOf(near)); isShallow(pass))
         sharedRaise(offers[own], std::uint64_t{bitCast<std::uint32_t>(pass)} << 32 | other);
     });
   }
@@ -210,6 +229,7 @@ struct CutBasins : Basins {
   ImageView mask;
 
   LIMEN_HD void operator()(int contact, int /*unused*/) const {
+    readAheadOf(contact);
     const Point place = placeOf(contacts[contact]);
     forRivals(contacts[contact],
               [&](std::uint32_t /*near*/, std::uint32_t own, std::uint32_t other) {

@@ -77,8 +77,10 @@ HWY_INLINE void blurWith(const T* const* rows, const Taps& taps, Radius radius, 
 
 template <class T, class Sum = PixelRows<T>::Sum>
 void blurRow(const T* const* rows, const Taps& taps, int width, Lookahead next, Sum* sums, T* out) {
-  // Known at compile time, the usual window unrolls and keeps its weights in registers.
+  // Known at compile time, the usual windows unroll and keep their weights in registers.
   if (taps.radius() == 2)
     return blurWith(rows, taps, std::integral_constant<int, 2>(), width, next, sums, out);
+  if (taps.radius() == 4)
+    return blurWith(rows, taps, std::integral_constant<int, 4>(), width, next, sums, out);
   blurWith(rows, taps, taps.radius(), width, next, sums, out);
 }
