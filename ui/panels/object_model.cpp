@@ -72,11 +72,14 @@ QVariant ObjectModel::data(const QModelIndex& index, int role) const {
 QVariant ObjectModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (role == Qt::TextAlignmentRole) return QVariant::fromValue(kAlignment);
   if (orientation != Qt::Horizontal || role != Qt::DisplayRole) return {};
-  if (section == 0) return tr("No.");
+  // The style would draw its own arrow over a title on the right. The others keep room for one.
+  const QString arrow = sortOrder_ == Qt::AscendingOrder ? "▴ " : "▾ ";
+  const QString mark = section == sortColumn_ ? arrow : "\u2003";
+  if (section == 0) return mark + tr("No.");
   const Measurement& measurement = measurements()[section - 1];
   const QStringList units{"", " (px)", physical() ? " (µm)" : " (px)",
                           physical() ? " (µm²)" : " (px)", " (°)"};
-  return qText(measurement.title) + units[static_cast<int>(measurement.unit)];
+  return mark + qText(measurement.title) + units[static_cast<int>(measurement.unit)];
 }
 
 double ObjectModel::valueOf(std::size_t object, int column) const {

@@ -21,6 +21,7 @@ ObjectsPanel::ObjectsPanel(Session& session, Viewer& viewer) : session_(session)
   table_->horizontalHeader()->setResizeContentsPrecision(0);
   table_->sortByColumn(0, Qt::AscendingOrder);
   table_->setSortingEnabled(true);
+  table_->horizontalHeader()->setSortIndicatorShown(false);
   addWidget(table_);
   addWidget(new CountView(session));
   setSizes({440, 260});
