@@ -62,7 +62,7 @@ WindowBackground WindowBackground::of(Backend& backend, const Image& gray,
   const auto within = [&](int reach) {
     return WindowBackground{withoutObjects(backend, gray, reach, side), reach, side};
   };
-  const WindowBackground wide = within(radius.value_or(widest));
+  WindowBackground wide = within(radius.value_or(widest));
   if (radius) return wide;
 
   Remains remains = Remains::of(backend, gray, wide);

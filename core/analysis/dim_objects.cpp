@@ -19,19 +19,23 @@ TwoClasses::Class classOf(const Bins& bins) {
 
 /// Divides the background again and again, while that takes a clear minority from it.
 float lastClearLevel(const Histogram& histogram, Cut cut) {
-  const bool bright = cut.foreground == Foreground::Bright;
   const Binning& binning = histogram.binning;
-  const int boundary =
-      1 + (binning.isReal() ? binning.binOf(cut.level) : static_cast<int>(cut.level));
+  const bool bright = cut.foreground == Foreground::Bright;
   Bins background{histogram.counts.data(), 0, static_cast<int>(histogram.counts.size())};
-  (bright ? background.end : background.first) = boundary;
-  for (Split split; (split = otsuSplit(background)).exists();) {
-    const Bins lower{background.counts, background.first, static_cast<int>(split.level) + 1};
-    const Bins upper{background.counts, lower.end, background.end};
-    const TwoClasses classes{classOf(lower), classOf(upper)};
-    const bool isRounding = classes.gap() < 2;
-    if (isRounding || !classes.areClearlyApart() || (classes.brightShare() < 0.5) != bright) break;
+  const auto divideAfter = [&](int bin) {
+    const Bins lower{background.counts, background.first, bin + 1};
+    const Bins upper{background.counts, bin + 1, background.end};
     background = bright ? lower : upper;
+    return TwoClasses{classOf(lower), classOf(upper)};
+  };
+  // Far dimmer things are stray light, or the tips of noise that was cut off at zero.
+  constexpr double kMostRatio = 20;
+  const int first = binning.isReal() ? binning.binOf(cut.level) : static_cast<int>(cut.level);
+  const double leastGap = std::max(divideAfter(first).gap() / kMostRatio, 2.0);
+  for (Split split; (split = otsuSplit(background)).exists();) {
+    const TwoClasses classes = divideAfter(static_cast<int>(split.level));
+    const bool isMinority = (classes.brightShare() < 0.5) == bright;
+    if (classes.gap() < leastGap || !classes.areClearlyApart() || !isMinority) break;
     cut.level = binning.levelOf(split);
   }
   return cut.level;
@@ -46,14 +50,14 @@ Cut withDimObjects(Backend& backend, const Image& gray, Cut cut) {
     return backend.download(
         backend.label(backend.mask(gray, at.level, at.foreground), Connectivity::Eight));
   };
-  // The rims of bright objects stand clear too, but are no new objects. Nor are specks.
+  // The rims of bright objects stand clear too, but are no new objects. Noise is mostly specks.
   const std::vector<ObjectStats> found = piecesAt(cut);
-  const auto counts = [least =
-                           std::max(2 * automaticLeastArea(found), 9.0)](const ObjectStats& piece) {
-    return static_cast<double>(piece.area) >= least;
-  };
-  const auto more = std::ranges::count_if(piecesAt(further), counts);
-  return 10 * more > 11 * std::ssize(found) ? further : cut;
+  const std::vector<ObjectStats> pieces = piecesAt(further);
+  const double leastArea = std::max(2 * automaticLeastArea(found), 9.0);
+  const auto objects = std::ranges::count_if(pieces, [&](const ObjectStats& piece) {
+    return static_cast<double>(piece.area) >= leastArea;
+  });
+  return 10 * objects > 11 * std::ssize(found) && 2 * objects > std::ssize(pieces) ? further : cut;
 }
 
 }  // namespace limen

@@ -121,6 +121,16 @@ class AnswersTest : public QObject {
     }
   }
 
+  void countPassesOverNoiseThatWasCutOffAtZero() {
+    for (const double height : {700, 1500, 3000}) {
+      cv::Mat field = noise({600, 400}, -200, 100, 1);
+      for (int i = 0; i < 8; ++i)
+        cv::circle(field, {40 + 70 * i, 60 + 40 * i}, 3, height, cv::FILLED);
+      field.convertTo(field, CV_16U);
+      QCOMPARE(advised(field, builtinRecipe("count")).stage("objects").figure("count"), 8);
+    }
+  }
+
   void countMeasuresOneObjectOfAnySize() {
     for (int radius = 20; radius < 200; radius += 15) {
       for (const double contrast : {90, -90}) {
