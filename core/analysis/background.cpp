@@ -44,9 +44,10 @@ struct Remains {
     constexpr double kRadiiPerWindow = 6;
     const auto mean = static_cast<float>(Samples::of(backend, gray, 32).mean());
     const Image flat = backend.filters().flatten(gray, background.image, {false, mean});
-    const float level = backend.levels().choose(flat, Method::Otsu);
-    const double radius = typicalRadius(backend, backend.mask(flat, level, background.objects));
-    return {static_cast<int>(kRadiiPerWindow * radius), gapAt(backend, flat, level)};
+    const Threshold found = backend.otsu(flat, {}, background.objects);
+    const double radius = typicalRadius(backend, found.mask);
+    backend.finish();
+    return {static_cast<int>(kRadiiPerWindow * radius), gapAt(backend, flat, *found.level)};
   }
 };
 
@@ -68,8 +69,10 @@ WindowBackground WindowBackground::of(Backend& backend, const Image& gray,
   Remains remains = Remains::of(backend, gray, wide);
   if (remains.windowRadius > 2 * kNarrowest) {
     // Broad stains may outweigh a little ink, which stands out further once they are gone.
-    const Remains fine = Remains::of(backend, gray, within(kNarrowest));
+    WindowBackground narrow = within(kNarrowest);
+    const Remains fine = Remains::of(backend, gray, narrow);
     if (fine.contrast > 1.5 * remains.contrast) remains = fine;
+    if (remains.windowRadius <= kNarrowest) return narrow;
   }
   const int needed = std::max(remains.windowRadius, kNarrowest);
   return needed < widest ? within(needed) : wide;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/levels.hpp"
 #include "core/analysis/two_classes.hpp"
 #include "core/objects/selection.hpp"
 
@@ -21,7 +22,7 @@ TwoClasses::Class classOf(const Bins& bins) {
 float lastClearLevel(const Histogram& histogram, Cut cut) {
   const Binning& binning = histogram.binning;
   const bool bright = cut.foreground == Foreground::Bright;
-  Bins background{histogram.counts.data(), 0, static_cast<int>(histogram.counts.size())};
+  Bins background = binsOf(histogram);
   const auto divideAfter = [&](int bin) {
     const Bins lower{background.counts, background.first, bin + 1};
     const Bins upper{background.counts, bin + 1, background.end};

@@ -4,13 +4,10 @@
 #include <cmath>
 
 namespace limen {
-namespace {
 
 DenseBins<std::uint64_t> binsOf(const Histogram& histogram) {
   return {histogram.counts.data(), 0, static_cast<int>(histogram.counts.size())};
 }
-
-}  // namespace
 
 double quantileOf(const Histogram& histogram, double share) {
   const double wanted =

@@ -6,6 +6,8 @@
 
 namespace limen {
 
+DenseBins<std::uint64_t> binsOf(const Histogram& histogram);
+
 /// The value that this share of the counted pixels do not exceed. NaN if there are none.
 double quantileOf(const Histogram& histogram, double share);
 double meanOf(const Histogram& histogram);

@@ -49,7 +49,7 @@ class RobustFit {
     const bool whole = image.source.type != PixelType::F32;
     const float leastNoise = whole ? 0.5F : 1e-30F;
     sample(team, image, side);
-    startLevel(team, leastNoise);
+    startLevel(team, leastNoise, image.source.pixels() >= kCells);
     for (int round = 0; round < kRounds; ++round) {
       const Round plan = planOf(round);
       const float noise = noise_;
@@ -125,7 +125,7 @@ class RobustFit {
   /// The surface starts level above an eighth of the samples, and takes all up to three quarters
   /// for noise. A finite sample from each cell of the grid is enough to find those.
   template <class Team>
-  LIMEN_HD void startLevel(Team& team, float leastNoise) {
+  LIMEN_HD void startLevel(Team& team, float leastNoise, bool mayHoldObjects) {
     team.forEach(kCells, [&](int cell) {
       const float* corner =
           &values_[(cell / kBands * kSide + cell % kBands) * std::ptrdiff_t{kBandRows}];
@@ -144,15 +144,16 @@ class RobustFit {
       if (!helpers.leads() || std::isnan(own)) return;
       const auto [finite, rank] = bothCounts(counts);
       if (rank == finite / 8) quantiles_[0] = own;
-      if (rank == finite / 2) quantiles_[1] = own;
+      if (rank == finite * 3 / 8) quantiles_[1] = own;
       if (rank == finite * 3 / 4) quantiles_[2] = own;
     });
     team.forEach(1, [&](int /*unused*/) {
       weights_[0][0] = quantiles_[0];
-      // Far beyond the median, three quarters lie on a large object.
-      const float spread =
-          std::min(quantiles_[2] - quantiles_[0], 3 * (quantiles_[1] - quantiles_[0]));
-      noise_ = std::clamp(spread, leastNoise, +kMostNoise);
+      const float narrow = quantiles_[1] - quantiles_[0];
+      const float wide = quantiles_[2] - quantiles_[0];
+      // Noise makes `wide` 2.2 times `narrow`, and a slope 2.5 times.
+      const bool spansAnObject = mayHoldObjects && wide > 3 * narrow;
+      noise_ = std::clamp(spansAnObject ? 2 * narrow : wide, leastNoise, +kMostNoise);
     });
   }
 

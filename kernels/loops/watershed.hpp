@@ -68,10 +68,9 @@ struct Basins {
     return parent;
   }
 
-  /// Calls `visit(neighbour, own peak, its peak)` for the neighbours in other basins.
+  /// Calls `visit(neighbour, its peak)` for the neighbours whose peak is not `own`.
   template <class Visit>
-  LIMEN_HD void forRivals(std::uint32_t pixel, Visit visit) const {
-    const std::uint32_t own = peakOf(pixel);
+  LIMEN_HD void forRivals(std::uint32_t pixel, std::uint32_t own, Visit visit) const {
     const Point place = placeOf(pixel);
     LIMEN_FLAT
     for (int i = 0; i < 9; ++i) {
@@ -79,7 +78,7 @@ struct Basins {
       const std::uint32_t near = beside(place, i % 3 - 1, i / 3 - 1);
       const std::uint32_t parent = sharedRead(parentOf(near));
       if (parent == own || parent == kNone) continue;
-      if (const std::uint32_t other = peakOf(near); other != own) visit(near, own, other);
+      if (const std::uint32_t other = peakOf(near); other != own) visit(near, other);
     }
   }
 
@@ -204,10 +203,10 @@ struct OfferMerges : Basins {
     };
     const float crest = crestOf(pixel);
     if (!isShallow(crest)) return;
-    forRivals(pixel, [&](std::uint32_t near, std::uint32_t own, std::uint32_t other) {
-      if (!isAbove(other, own)) return;
+    forRivals(pixel, peak, [&](std::uint32_t near, std::uint32_t other) {
+      if (!isAbove(other, peak)) return;
       if (const float pass = std::min(crest, crestOf(near)); isShallow(pass))
-        sharedRaise(offers[own], std::uint64_t{bitCast<std::uint32_t>(pass)} << 32 | other);
+        sharedRaise(offers[peak], std::uint64_t{bitCast<std::uint32_t>(pass)} << 32 | other);
     });
   }
 };
@@ -230,11 +229,12 @@ struct CutBasins : Basins {
 
   LIMEN_HD void operator()(int contact, int /*unused*/) const {
     readAheadOf(contact);
-    const Point place = placeOf(contacts[contact]);
-    forRivals(contacts[contact],
-              [&](std::uint32_t /*near*/, std::uint32_t own, std::uint32_t other) {
-                if (isAbove(own, other)) mask.row<std::uint8_t>(place.y)[place.x] = 0;
-              });
+    const std::uint32_t pixel = contacts[contact];
+    const std::uint32_t peak = peakOf(pixel);
+    const Point place = placeOf(pixel);
+    forRivals(pixel, peak, [&](std::uint32_t /*near*/, std::uint32_t other) {
+      if (isAbove(peak, other)) mask.row<std::uint8_t>(place.y)[place.x] = 0;
+    });
   }
 };
 

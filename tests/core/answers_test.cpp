@@ -132,15 +132,17 @@ class AnswersTest : public QObject {
   }
 
   void countMeasuresOneObjectOfAnySize() {
-    for (int radius = 20; radius < 200; radius += 15) {
-      for (const double contrast : {90, -90}) {
-        cv::Mat disc = cv::Mat::zeros(400, 450, CV_32F);
-        cv::circle(disc, {225, 200}, radius, 1, cv::FILLED);
-        cv::Mat field = (noise({450, 400}, 120, 3, 1) + contrast * disc);
-        cv::Mat(field.mul(shadow(field.size(), 0.9, 1))).convertTo(field, CV_8U);
-        const Trial trial = advised(field, builtinRecipe("count"));
-        QCOMPARE(trial.stage("objects").figure("count"), 1);
-        QCOMPARE_LT(cv::countNonZero((matOf(trial["objects"]) > 0) != (disc > 0)), 3 * radius);
+    for (const cv::Size size : {cv::Size{450, 400}, {450, 350}, {333, 333}}) {
+      for (int radius = 20; 2 * radius + 8 < size.height; radius += radius < 120 ? 25 : 5) {
+        for (const double contrast : {90, -90}) {
+          cv::Mat disc = cv::Mat::zeros(size, CV_32F);
+          cv::circle(disc, size / 2, radius, 1, cv::FILLED);
+          cv::Mat field = (noise({size.width, size.height}, 120, 3, 1) + contrast * disc);
+          cv::Mat(field.mul(shadow(size, 0.9, 1))).convertTo(field, CV_8U);
+          const Trial trial = advised(field, builtinRecipe("count"));
+          QCOMPARE(trial.stage("objects").figure("count"), 1);
+          QCOMPARE_LT(cv::countNonZero((matOf(trial["objects"]) > 0) != (disc > 0)), 3 * radius);
+        }
       }
     }
   }

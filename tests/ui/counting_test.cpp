@@ -97,6 +97,20 @@ class CountingTest : public QObject {
              countAbove(settingOf(studio, "threshold", "level").value_or(-1)));
   }
 
+  void aNoticeSqueezesNeitherItsTextNorTheSelectedCard() {
+    cv::Mat dish(300, 300, CV_8U, 15);
+    cv::circle(dish, {150, 150}, 145, 180, cv::FILLED);
+    Studio studio({kCoins});
+    studio.window().resize(1280, 720);
+    studio.invoke("recipe-count");
+    studio.select("objects");
+    studio.drop({saved(studio, "dish.png", dish)});
+    auto& notice = studio.find<ui::Banner>("notice");
+    QCOMPARE_GT(2 * notice.findChild<QLabel*>()->width(), notice.width());
+    auto& list = studio.find<QListView>("stages");
+    QVERIFY(list.viewport()->rect().contains(list.visualRect(studio.card("objects"))));
+  }
+
   void eachNoticesFixGivesTheRightObjects() {
     cv::Mat noise(200, 200, CV_8U);
     cv::RNG(1).fill(noise, cv::RNG::NORMAL, 100, 8);

@@ -16,8 +16,10 @@ Banner::Banner(const char* role) : message_(plainLabel()) {
   connect(close, &QToolButton::clicked, this, &QWidget::hide);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(12, 6, 6, 6);
-  row->addWidget(message_, 1);
-  row->addLayout(offers_);
+  body_->addWidget(message_, 1);
+  body_->addLayout(offers_);
+  body_->setAlignment(offers_, Qt::AlignLeft);
+  row->addLayout(body_, 1);
   row->addWidget(close);
   hide();
 }
@@ -35,8 +37,21 @@ void Banner::say(const QString& message, const std::vector<Offer>& offers) {
       accept();
     });
     offers_->addWidget(button);
+    // It has no size until it is shown.
+    button->show();
   }
   show();
+  arrange();
+}
+
+void Banner::resizeEvent(QResizeEvent* event) {
+  QFrame::resizeEvent(event);
+  arrange();
+}
+
+void Banner::arrange() {
+  const bool squeezes = 5 * offers_->sizeHint().width() > 2 * width();
+  body_->setDirection(squeezes ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 }  // namespace limen::ui

@@ -24,8 +24,15 @@ class Banner : public QFrame {
   void say(const QString& message, const std::vector<Offer>& offers = {});
   QString text() const { return isHidden() ? QString() : message_->text(); }
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  /// Offers go below the message if they would squeeze it.
+  void arrange();
+
   QLabel* message_;
+  QBoxLayout* body_ = new QHBoxLayout;
   QHBoxLayout* offers_ = new QHBoxLayout;
 };
 

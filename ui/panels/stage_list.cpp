@@ -40,7 +40,10 @@ StageList::StageList(Session& session, const Probe& probe)
   connect(&session.comparison(), &Comparison::selectionChanged, this, &StageList::followSelection);
   connect(model_, &StageModel::modelReset, this, &StageList::followSelection);
   connect(&session.document(), &Document::changed, this, &StageList::routeWires);
-  connect(model_, &StageModel::heightChanged, this, [this] { scheduleDelayedItemsLayout(); });
+  connect(model_, &StageModel::heightChanged, this, [this] {
+    scheduleDelayedItemsLayout();
+    scrollTo(currentIndex());
+  });
   routeWires();
   followSelection();
 }
@@ -82,6 +85,11 @@ void StageList::dataChanged(const QModelIndex& first, const QModelIndex& last,
                             const QList<int>& roles) {
   // QListView's own would lay out and paint every row.
   QAbstractItemView::dataChanged(first, last, roles);  // NOLINT(bugprone-parent-virtual-call)
+}
+
+void StageList::resizeEvent(QResizeEvent* event) {
+  QListView::resizeEvent(event);
+  scrollTo(currentIndex());
 }
 
 void StageList::paintEvent(QPaintEvent* event) {

@@ -19,6 +19,7 @@ class StageList : public QListView {
  protected:
   void dataChanged(const QModelIndex& first, const QModelIndex& last,
                    const QList<int>& roles) override;
+  void resizeEvent(QResizeEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
