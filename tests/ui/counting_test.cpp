@@ -98,28 +98,41 @@ class CountingTest : public QObject {
   }
 
   void aNoticeSqueezesNeitherItsTextNorTheSelectedCard() {
-    cv::Mat dish(300, 300, CV_8U, 15);
-    cv::circle(dish, {150, 150}, 145, 180, cv::FILLED);
-    Studio studio({kCoins});
-    studio.window().resize(1280, 720);
-    studio.invoke("recipe-count");
-    studio.select("objects");
-    studio.drop({saved(studio, "dish.png", dish)});
+    Studio studio;
+    studio.window().resize(1280, 560);
+    studio.drop({saved(studio, "spots.png", darkSpots())});
+    studio.invoke("recipe-otsu-objects");
     auto& notice = studio.find<ui::Banner>("notice");
     QCOMPARE_GT(2 * notice.findChild<QLabel*>()->width(), notice.width());
+
+    studio.invoke("recipe-count");
+    studio.select("objects");
+    dropDish(studio);
     auto& list = studio.find<QListView>("stages");
     QVERIFY(list.viewport()->rect().contains(list.visualRect(studio.card("objects"))));
+  }
+
+  void noWrappedTextIsCutOff() {
+    Studio studio({kCoins});
+    studio.invoke("recipe-count");
+    for (const Stage& stage : studio.recipe().stages) {
+      studio.select(stage.id);
+      QCOMPARE(textsCutOff(studio), {});
+    }
+    dropDish(studio);
+    for (int width = 1280; width > 1000; width -= 40) {
+      QCOMPARE(textsCutOff(studio), {});
+      studio.window().resize(width, 720);
+      studio.settle();
+    }
   }
 
   void eachNoticesFixGivesTheRightObjects() {
     cv::Mat noise(200, 200, CV_8U);
     cv::RNG(1).fill(noise, cv::RNG::NORMAL, 100, 8);
-    cv::Mat spots(200, 200, CV_8U, cv::Scalar(200));
-    for (int i = 0; i < 9; ++i)
-      cv::circle(spots, {40 + i % 3 * 60, 40 + i / 3 * 60}, 12, 40, cv::FILLED);
     for (const auto& [image, words, fix, objects] :
          {std::tuple(noise, "no real foreground", "Ignore the Noise", 0),
-          {spots, "probably background", "Swap Foreground and Background", 9},
+          {darkSpots(), "probably background", "Swap Foreground and Background", 9},
           {matOf(readImage(kCoins)).clone(), "probably background", "Flatten the Background",
            24}}) {
       Studio studio;
@@ -193,6 +206,28 @@ class CountingTest : public QObject {
   }
 
  private:
+  static cv::Mat darkSpots() {
+    cv::Mat spots(200, 200, CV_8U, cv::Scalar(200));
+    for (int i = 0; i < 9; ++i)
+      cv::circle(spots, {40 + i % 3 * 60, 40 + i / 3 * 60}, 12, 40, cv::FILLED);
+    return spots;
+  }
+
+  static void dropDish(Studio& studio) {
+    cv::Mat dish(700, 900, CV_8U, 15);
+    cv::circle(dish, {450, 350}, 330, 180, cv::FILLED);
+    studio.drop({saved(studio, "dish.png", dish)});
+  }
+
+  static QStringList textsCutOff(Studio& studio) {
+    QStringList texts;
+    for (const QLabel* label : studio.window().findChildren<QLabel*>()) {
+      if (label->isVisible() && label->height() < label->heightForWidth(label->width()))
+        texts << label->text();
+    }
+    return texts;
+  }
+
   static QString saved(const Studio& studio, const QString& name, const cv::Mat& pixels) {
     Output{imageOf(pixels), OutputFormat::Png, {}}.write(studio.file(name).toStdString());
     return studio.file(name);

@@ -69,8 +69,8 @@ ParameterRow::ParameterRow(Session& session, std::string stageId, std::size_t in
   grid->setContentsMargins(0, 0, 0, 0);
   grid->setSpacing(3);
   grid->addWidget(
-      plainLabel(parameter_.unit.empty() ? label
-                                         : tr("%1 (%2)").arg(label, qText(parameter_.unit))),
+      wrappedLabel(parameter_.unit.empty() ? label
+                                           : tr("%1 (%2)").arg(label, qText(parameter_.unit))),
       0, 0);
   grid->addWidget(reset_, 0, parameter_.allowsAuto ? 1 : 3);
   grid->addWidget(sweepButton, 0, 4);

@@ -66,13 +66,17 @@ void StageForm::rebuild(const Stage* stage) {
   output_ = nullptr;
 
   auto* page = new QWidget;
-  auto* form = new QFormLayout(page);
-  form->setContentsMargins(12, 10, 12, 6);
-  form->setVerticalSpacing(6);
-  form->addRow(title_ = wrappedLabel({}, "title"));
-  form->addRow(help_ = wrappedLabel({}, "faint"));
-  form->addRow(warning_ = wrappedLabel({}, "warning"));
-  form->addRow(figures_ = wrappedLabel());
+  // A form layout would cut wrapped text off.
+  auto* column = new QVBoxLayout(page);
+  column->setContentsMargins(12, 10, 12, 6);
+  column->setSpacing(6);
+  column->addWidget(title_ = wrappedLabel({}, "title"));
+  column->addWidget(help_ = wrappedLabel({}, "faint"));
+  column->addWidget(warning_ = wrappedLabel({}, "warning"));
+  column->addWidget(figures_ = wrappedLabel());
+  auto* form = new QFormLayout;
+  column->addLayout(form);
+  column->addStretch();
   figures_->setObjectName("figures");
   if (stage == nullptr) form->addRow(new PatternControls(session_.album(), *page));
   stage != nullptr ? addControls(*stage, *form) : addPixelSize(*form);

@@ -150,7 +150,7 @@ void MainWindow::restoreLayout() {
   resize(1280, 720);
   restoreGeometry(settings.value("geometry").toByteArray());
   if (!columns_->restoreState(settings.value("columns").toByteArray()))
-    columns_->setSizes({270, 700, 310});
+    columns_->setSizes({270, 686, 324});
   if (!parts_.inspector.restoreState(settings.value("inspector").toByteArray()))
     parts_.inspector.setSizes({300, 320});
 }
