@@ -23,6 +23,9 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
 std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
                                   double leastContrast);
 
+/// Whether these could be the values of a mask saved as 0 and 1, or as 1 and 2.
+bool mayBeAFaintMask(const Histogram& histogram);
+
 /// Whether a smooth background crosses the level, so that much of it counts as foreground.
 bool lightIsUneven(Backend& backend, const Image& source, GrayRule rule, float level);
 

@@ -98,33 +98,35 @@ struct Threshold {
               : run.backend.levels().threshold(run.backend.gray(source, rule), method, side);
       run.deliver(found.mask);
       run.afterwards = [chosen = found.level](StageResult& result) {
-        report(*chosen, Blank::Divide, result);
+        result.figures = {{"level", *chosen}};
+        if (std::isnan(*chosen)) result.notices.push_back({kConstant});
       };
       return;
     }
     const Image gray = run.backend.gray(source, rule);
     const Cut cut = cutOf(run.backend, gray);
     run.deliver(run.backend.mask(gray, cut.level, cut.foreground));
-    report(level.value_or(cut.level), blank, run.result);
-    if (foreground == Side::Auto && !std::isnan(cut.level))
+    run.result.figures = {{"level", level.value_or(cut.level)}};
+    if (std::isnan(cut.level))
+      run.result.notices.push_back(whyEmpty(run.backend, gray));
+    else if (foreground == Side::Auto)
       run.result.figures.push_back(figureOf(cut.foreground));
   }
 
   void run(StageRun& run) const { runOn(run.image(), {}, run); }
 
  private:
-  static void report(double chosen, Blank blank, StageResult& result) {
-    result.figures = {{"level", chosen}};
-    if (!std::isnan(chosen)) return;
-    if (blank == Blank::Divide) {
-      result.notices.push_back(
-          {"The image is constant, so it has no threshold and the mask is empty."});
-      return;
-    }
-    result.notices.push_back(
-        {"There is no real foreground: nothing stands out from the background, so the mask is "
-         "empty.",
-         {{.label = "Threshold Anyway", .at = "threshold", .setting = "blank=divide"}}});
+  static constexpr const char* kConstant =
+      "The image is constant, so it has no threshold and the mask is empty.";
+
+  Notice whyEmpty(Backend& backend, const Image& gray) const {
+    if (blank == Blank::Divide) return {kConstant};
+    return {mayBeAFaintMask(backend.histogram(gray))
+                ? "There is no real foreground, unless this is a mask: its values are too close "
+                  "to tell from rounding. The otsu-objects recipe counts a mask as it is."
+                : "There is no real foreground: nothing stands out from the background, so the "
+                  "mask is empty.",
+            {{.label = "Threshold Anyway", .at = "threshold", .setting = "blank=divide"}}};
   }
 
   Cut cutOf(Backend& backend, const Image& gray) const {

@@ -147,6 +147,23 @@ class AnswersTest : public QObject {
     }
   }
 
+  void aFaintMaskIsCountedOrNamed() {
+    for (const int radius : {2, 3, 5, 12}) {
+      for (const auto& [ground, spot] : {std::pair{0, 1}, {1, 0}, {1, 2}, {2, 1}}) {
+        cv::Mat mask(300, 300, CV_8U, cv::Scalar(ground));
+        for (int i = 0; i < 25; ++i)
+          cv::circle(mask, {30 + i % 5 * 60, 30 + i / 5 * 60}, radius, spot, cv::FILLED);
+        const Trial trial = advised(mask, builtinRecipe("count"));
+        if (trial.stage("objects").figure("count") == 25) continue;
+        QVERIFY(trial.stage("threshold").notices.at(0).text.contains("otsu-objects"));
+        Recipe plain = builtinRecipe("otsu-objects");
+        for (const Notice& notice : advised(mask, plain).stage("objects").notices)
+          applyFix(plain, "objects", notice.fixes.at(0));
+        QCOMPARE(advised(mask, plain).stage("objects").figure("count"), 25);
+      }
+    }
+  }
+
   void aDishIsNamedAndOneFixCountsInsideIt() {
     for (const int radius : {285, 320}) {
       cv::Mat dish = cv::Mat::zeros(600, 600, CV_32F);
