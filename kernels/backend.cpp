@@ -120,12 +120,14 @@ Edges Backend::edges(Ridges ridges, Thresholds typed) {
 }
 
 Histogram Backend::histogram(const ImageView& gray) {
-  const auto counted = countsOf(gray);
-  const auto onHost = std::static_pointer_cast<LevelCounts>(
-      pools_.transfers->take(LevelCounts::bytesFor(gray.type)));
-  copy(onHost.get(), counted.get(), LevelCounts::bytesFor(gray.type));
-  return {Binning(gray.type, onHost->range),
-          {onHost->counts, onHost->counts + binCountOf(gray.type)}};
+  return download(countsOf(gray).get(), gray.type);
+}
+
+Histogram Backend::download(const LevelCounts* counts, PixelType type) {
+  const auto onHost =
+      std::static_pointer_cast<LevelCounts>(pools_.transfers->take(LevelCounts::bytesFor(type)));
+  copy(onHost.get(), counts, LevelCounts::bytesFor(type));
+  return {Binning(type, onHost->range), {onHost->counts, onHost->counts + binCountOf(type)}};
 }
 
 Magnitudes Backend::allocateMagnitudes(Size size, PixelType source, Sobel sobel) {

@@ -120,6 +120,7 @@ class Backend {
   Histogram histogram(const ImageView& gray);
   /// The same, left in this back end's memory.
   virtual std::shared_ptr<LevelCounts> countsOf(const ImageView& gray) = 0;
+  Histogram download(const LevelCounts* counts, PixelType type);
   /// A colour source is turned gray on the way.
   virtual Threshold otsu(const Image& source, GrayRule rule, Foreground foreground) = 0;
   virtual Image mask(const Image& gray, float level, Foreground foreground) = 0;

@@ -56,8 +56,8 @@ class Levels {
   Levels& operator=(const Levels&) = delete;
   virtual ~Levels() = default;
 
-  /// NaN for a constant image. Waits for the result.
-  virtual float choose(const Image& gray, Method method) = 0;
+  /// From counts in the back end's memory. NaN for a constant image. Waits for the result.
+  virtual float choose(const LevelCounts* counts, PixelType type, Method method) = 0;
   virtual Threshold threshold(const Image& gray, Method method, Foreground foreground) = 0;
   /// At the levels that maximise the variance between the classes.
   virtual Classified classify(const Image& gray, int classes) = 0;

@@ -19,9 +19,9 @@ class PortableLevels final : public Levels, PortableTools<Context> {
  public:
   using Tools::Tools;
 
-  float choose(const Image& gray, Method method) override {
+  float choose(const LevelCounts* counts, PixelType type, Method method) override {
     const auto report = backend.template newReport<float>();
-    chosen(gray, method, report);
+    chosen(counts, type, method, report);
     backend.finish();
     return *report;
   }
@@ -29,7 +29,8 @@ class PortableLevels final : public Levels, PortableTools<Context> {
   Threshold threshold(const Image& gray, Method method, Foreground foreground) override {
     Threshold result{backend.allocate(gray.size(), PixelType::U8),
                      backend.template newReport<float>()};
-    maskAt(context, gray, chosen(gray, method, result.level).get(), foreground, result.mask);
+    const auto level = chosen(backend.countsOf(gray).get(), gray.type, method, result.level);
+    maskAt(context, gray, level.get(), foreground, result.mask);
     return result;
   }
 
@@ -90,15 +91,14 @@ class PortableLevels final : public Levels, PortableTools<Context> {
 
  private:
   /// In the back end's memory.
-  std::shared_ptr<float> chosen(const Image& gray, Method method,
+  std::shared_ptr<float> chosen(const LevelCounts* counts, PixelType type, Method method,
                                 const std::shared_ptr<float>& report) {
-    const auto counts = backend.countsOf(gray);
     auto level = backend.template take<float>();
     if (method == Method::Otsu) {
-      chooseOtsu(context, gray.type, counts.get(), level.get(), report.get());
+      chooseOtsu(context, type, counts, level.get(), report.get());
     } else {
       const auto tables = backend.template take<loops::StepTables>();
-      const loops::ChooseLevel choose{method,       gray.type,   counts.get(),
+      const loops::ChooseLevel choose{method,       type,        counts,
                                       tables.get(), level.get(), report.get()};
       inOneTeam(context, choose.work(), choose);
     }

@@ -44,8 +44,8 @@ float lastClearLevel(const Histogram& histogram, Cut cut) {
 
 }  // namespace
 
-Cut withDimObjects(Backend& backend, const Image& gray, Cut cut) {
-  const Cut further{lastClearLevel(backend.histogram(gray), cut), cut.foreground};
+Cut withDimObjects(Backend& backend, const Image& gray, const Histogram& histogram, Cut cut) {
+  const Cut further{lastClearLevel(histogram, cut), cut.foreground};
   if (further.level == cut.level) return cut;
   const auto piecesAt = [&](Cut at) {
     return backend.download(

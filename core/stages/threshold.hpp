@@ -130,26 +130,29 @@ struct Threshold {
   }
 
   Cut cutOf(Backend& backend, const Image& gray) const {
-    // Pixels are floats at most, so rounding a typed level down changes no comparison.
-    auto chosen = static_cast<float>(level.value_or(0));
-    if (chosen > level.value_or(0)) chosen = std::nextafter(chosen, -kInfinity);
-    if (!level) {
-      chosen = backend.levels().choose(gray, method);
-      if (blank == Blank::Empty && isNoise(backend, gray, {}, chosen))
-        return cutBeyondNoise(backend.histogram(gray), typed(foreground), contrast / 100)
-            .value_or(Cut{});
+    const auto cutAt = [&](float chosen) {
+      return Cut{chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
+                                                  : static_cast<Foreground>(foreground)};
+    };
+    if (level) {
+      // Pixels are floats at most, so rounding a typed level down changes no comparison.
+      const auto nearest = static_cast<float>(*level);
+      return cutAt(nearest > *level ? std::nextafter(nearest, -kInfinity) : nearest);
     }
-    const Cut cut{chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
-                                                   : static_cast<Foreground>(foreground)};
-    return level || dim == Dim::Leave || std::isnan(chosen) ? cut
-                                                            : withDimObjects(backend, gray, cut);
+    const auto counts = backend.countsOf(gray);
+    const auto histogram = [&] { return backend.download(counts.get(), gray.type); };
+    const float chosen = backend.levels().choose(counts.get(), gray.type, method);
+    if (blank == Blank::Empty && isNoise(backend, gray, {}, chosen))
+      return cutBeyondNoise(histogram(), typed(foreground), contrast / 100).value_or(Cut{});
+    if (dim == Dim::Leave || std::isnan(chosen)) return cutAt(chosen);
+    return withDimObjects(backend, gray, histogram(), cutAt(chosen));
   }
 
   bool isNoise(Backend& backend, const Image& source, GrayRule rule, float chosen) const {
-    const float otsu = method == Method::Otsu
-                           ? chosen
-                           : backend.levels().choose(backend.gray(source, rule), Method::Otsu);
-    return dividesNoise(backend, source, rule, otsu, contrast / 100);
+    if (method != Method::Otsu)
+      chosen = backend.levels().choose(backend.countsOf(backend.gray(source, rule)).get(),
+                                       source.type, Method::Otsu);
+    return dividesNoise(backend, source, rule, chosen, contrast / 100);
   }
 
   void advise(Backend& backend, const Image& source, GrayRule rule, StageResult& result) const {

@@ -5,6 +5,7 @@
 namespace limen::loops {
 
 /// Gives each pixel its label's value. Most blocks have one label, and need one look-up.
+/// Labelling leaves 0 in the padding of a last block, so no look-up misses the table.
 struct Paint {
   static constexpr int kN = 16;
 

@@ -105,7 +105,7 @@ class LevelsTest : public QObject {
       if (row["image"] == image) peers[row["tool"] + ' ' + row["method"]] = row["threshold"];
     }
     const auto offsetFrom = [&](const char* peer, Method method) {
-      return std::abs(backend->levels().choose(gray, method) -
+      return std::abs(backend->levels().choose(backend->countsOf(gray).get(), gray.type, method) -
                       std::floor(peers.value(peer).toDouble()));
     };
     QCOMPARE(offsetFrom("opencv otsu", Method::Otsu), 0);
