@@ -1,11 +1,14 @@
 #include "core/files/csv.hpp"
 
+#include <glib.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <format>
+#include <memory>
 
 namespace limen {
 
@@ -21,7 +24,11 @@ std::string csvPlace(std::string_view input, int page, const Position& position)
 
 std::string csvText(std::string_view text) {
   std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  // File names need not be UTF-8.
+  const std::unique_ptr<char, decltype(&g_free)> valid(
+      g_utf8_make_valid(std::string(text).c_str(), std::ssize(text)), g_free);
+  for (const char letter : std::string_view(valid.get()))
+    field.append(letter == '"' ? 2 : 1, letter);
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? field : '"' + field + '"';
 }
 

@@ -34,8 +34,7 @@ std::string insert(Recipe& recipe, Stage stage, int index, bool splice) {
        ++later) {
     for (std::size_t i = 0; i < later->inputs.size(); ++i) {
       // Intensities go on being measured in the image as it was.
-      if (later->inputs[i] == stage.inputs.front() &&
-          (!later->type->inputs[i].unprocessed || stage.type->crops))
+      if (later->inputs[i] == stage.inputs.front() && !later->type->inputs[i].unprocessed)
         later->inputs[i] = {stage.id};
     }
   }

@@ -133,9 +133,7 @@ const Port& Recipe::frameOf(const Port& port) const {
 
 Port Recipe::usualInput(const InputPort& input, const Port& first) const {
   std::vector<Port> images = upstreamOf(first);
-  std::erase_if(images, [&](const Port& port) {
-    return kindOf(port) != Kind::Gray || frameOf(port) != frameOf(first);
-  });
+  std::erase_if(images, [&](const Port& port) { return kindOf(port) != Kind::Gray; });
   if (images.empty() || input.kinds.front() != Kind::Gray) return first;
   return input.unprocessed ? images.back() : images.front();
 }
@@ -157,7 +155,12 @@ std::string Recipe::ownProblemOf(const Stage& stage) const {
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     const InputPort& input = stage.type->inputs[i];
     const Kind given = kindOf(stage.inputs[i]);
-    if (i > 0 && frameOf(stage.inputs[i]) != frameOf(stage.inputs.front()))
+    const Port& frame = frameOf(stage.inputs[i]);
+    // An image from before a crop is cropped to fit.
+    const bool fits = input.kinds.front() == Kind::Gray && given != Kind::Labels
+                          ? std::ranges::contains(upstreamOf(stage.inputs.front()), frame)
+                          : frame == frameOf(stage.inputs.front());
+    if (!fits)
       return std::format(
           "the inputs of {} are cropped differently: connect both after the same crop", stage.id);
     if (input.accepts(given)) continue;

@@ -27,8 +27,8 @@ struct StageRun {
   std::function<void(StageResult&)> advise{};
 
   bool wants(int output) const { return (wanted >> output & 1U) != 0; }
-  /// An input as a plain image.
-  Image image(int input = 0) const { return inputs[input]->plain(backend); }
+  /// An input as a plain image, cropped as the first one is.
+  Image image(int input = 0) const { return inputs[input]->under(*inputs[0], backend); }
   /// An input as uint8 that is set where the input is above 0.
   Image mask(int input = 0) const { return inputs[input]->asMask(backend); }
   void deliver(Image output) const { result.outputs[0].image = std::move(output); }

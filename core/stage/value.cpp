@@ -23,6 +23,13 @@ Image Value::plain(Backend& backend) const {
   return backend.filters().toFloat(image, squared());
 }
 
+Image Value::under(const Value& part, Backend& backend) const {
+  const Size size = part.image.size();
+  if (size == image.size()) return plain(backend);
+  return backend.filters().crop(plain(backend), {part.origin.x - origin.x, part.origin.y - origin.y,
+                                                 size.width, size.height});
+}
+
 Image Value::asMask(Backend& backend) const {
   if (image.type == PixelType::U8) return image;
   return backend.mask(

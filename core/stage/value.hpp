@@ -49,6 +49,8 @@ struct Value {
   Reading reading() const { return {image, squared(), cell, origin}; }
   /// The numbers that users see, as uint8, uint16 or float32; labels stay as they are.
   Image plain(Backend& backend) const;
+  /// The same, but only where `part` lies, which must be within it.
+  Image under(const Value& part, Backend& backend) const;
   /// As uint8 that is set where the value is above 0.
   Image asMask(Backend& backend) const;
 };

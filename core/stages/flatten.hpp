@@ -37,7 +37,7 @@ struct Flatten {
                     {.key = "operation",
                      .label = "Operation",
                      .help = "subtract suits light that adds, such as haze in fluorescence. divide "
-                             "suits shadows and vignetting.",
+                             "suits shadows and vignetting, but not a background below 0.",
                      .choices = {"subtract", "divide"}});
     stage.parameter(&Flatten::size,
                     windowParameter("It must be wider than any object. auto follows the objects' "
@@ -57,12 +57,12 @@ struct Flatten {
   void run(StageRun& run) const {
     const Image image = run.image();
     Filters& filters = run.backend.filters();
-    const bool divides = operation == Operation::Divide;
     if (model == Model::Surface) {
       const auto fit = filters.fitSurface(image, {});
-      run.deliver(filters.flatten(image, fit.get(), divides));
-      if (run.wants(1))
-        run.result.outputs[1].image = filters.render(fit.get(), image.size(), image.type);
+      Image& background = run.result.outputs[1].image;
+      if (run.wants(1) || mayDivideByNegatives(image))
+        background = filters.render(fit.get(), image.size(), image.type);
+      run.deliver(filters.flatten(image, fit.get(), dividesBy(background, run)));
       return;
     }
     const auto radius = size ? std::optional(static_cast<int>(*size) / 2) : std::nullopt;
@@ -70,9 +70,26 @@ struct Flatten {
         WindowBackground::of(run.backend, image, radius, typed(foreground));
     const double mean = Samples::of(run.backend, background.image, 16).mean();
     const auto level = static_cast<float>(image.type == PixelType::F32 ? mean : std::round(mean));
-    run.deliver(filters.flatten(image, background.image, {divides, level}));
+    run.deliver(
+        filters.flatten(image, background.image, {dividesBy(background.image, run), level}));
     run.result.outputs[1].image = background.image;
     run.result.figures = {{"size", 2.0 * background.radius + 1}, figureOf(background.objects)};
+  }
+
+ private:
+  bool mayDivideByNegatives(const Image& image) const {
+    return operation == Operation::Divide && image.type == PixelType::F32;
+  }
+
+  /// The background may be empty unless `mayDivideByNegatives`.
+  bool dividesBy(const Image& background, StageRun& run) const {
+    if (!background || !mayDivideByNegatives(background) ||
+        std::ranges::none_of(Samples::of(run.backend, background, 32).values,
+                             [](double value) { return value < 0; }))
+      return operation == Operation::Divide;
+    run.result.notices.push_back(
+        {"The background goes below 0, so it was subtracted and not divided by."});
+    return false;
   }
 };
 

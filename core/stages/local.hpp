@@ -69,7 +69,10 @@ struct Local {
     if (image.type == PixelType::F32) {
       const Histogram histogram = backend.histogram(image);
       const float low = std::min(leastOf(histogram), 0.0F);
-      const float high = greatestOf(histogram);
+      float high = greatestOf(histogram);
+      // Sauvola needs to know white, which a blank or dim image does not reach.
+      if (method == Formula::Sauvola && high > 0 && high < 0x1p127F)
+        high = static_cast<float>(std::exp2(std::ceil(std::log2(double{high}))));
       image = backend.filters().quantise(image, low, high, kWideBins);
       rule.top = kWideBins - 1;
       rule.offset =

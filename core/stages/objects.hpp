@@ -38,7 +38,8 @@ struct Objects {
         {.key = "filter",
          .label = "Filter by",
          .help =
-             "Keeps the objects whose measurement, in pixels, is from the minimum to the maximum.",
+             "Keeps the objects whose measurement, in pixels, is from the minimum to the maximum. "
+             "Setting a limit turns none into area.",
          .choices = filters});
     stage.parameter(&Objects::minimum, {.key = "minimum",
                                         .label = "Minimum",

@@ -164,6 +164,22 @@ class AnswersTest : public QObject {
     }
   }
 
+  void aBackgroundBelowZeroIsSubtracted() {
+    Engine engine(makeCpuBackend());
+    const Image text = sample("text.png");
+    for (const char* model : {"flatten.model=window", "flatten.model=surface"}) {
+      const Trial positive(engine, text, "document", {model}, {"page"});
+      for (const double shift : {-130, -300}) {
+        cv::Mat shifted;
+        matOf(text).convertTo(shifted, CV_32F, 1, shift);
+        const Trial trial(engine, imageOf(shifted), "document", {model}, {"page"});
+        VERIFY_CONTAINS(trial.notices(), "below 0");
+        QCOMPARE_LT(cv::countNonZero(matOf(trial["page"]) != matOf(positive["page"])),
+                    text.pixels() / 50);
+      }
+    }
+  }
+
   void aDishIsNamedAndOneFixCountsInsideIt() {
     for (const int radius : {285, 320}) {
       cv::Mat dish = cv::Mat::zeros(600, 600, CV_32F);

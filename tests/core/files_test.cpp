@@ -131,6 +131,7 @@ class FilesTest : public QObject {
   }
 
   void textStaysTextInCsv() {
+    QCOMPARE(csvText("\xFF.png"), "\uFFFD.png");
     QCOMPARE(csvText("=1+2.png"), "'=1+2.png");
     QCOMPARE(csvText("a,\"b\".png"), "\"a,\"\"b\"\".png\"");
   }

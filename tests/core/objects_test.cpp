@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include "core/objects/object_table.hpp"
 #include "core/objects/outlines.hpp"
+#include "core/recipe/editing.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/table.hpp"
@@ -83,16 +84,36 @@ class ObjectsTest : public QObject {
     }
   }
 
-  void croppedObjectsKeepTheirPlaces() {
+  void croppedObjectsKeepTheirPlacesAndIntensities_data() { addBackendRows(); }
+  void croppedObjectsKeepTheirPlacesAndIntensities() {
+    ENGINE_OF_ROW();
+    for (const std::vector<std::string>& types :
+         {std::vector<std::string>{"crop", "threshold", "objects"},
+          {"threshold", "crop", "objects"}}) {
+      const Trial trial(engine, Source(sample("coins.png")),
+                        lineOf(types, {"crop.left=300", "crop.top=10", "crop.height=70",
+                                       "threshold.level=107", "objects.min_area=50"}));
+      const Measures coin =
+          ObjectTable::of(trial.value("objects"), engine.backend(), {}).inPixels.at(0);
+      QCOMPARE(std::format("{} {} {} {:.4f}", coin.area, coin.left, coin.top, coin.mean),
+               "2459 305 16 160.9394");
+    }
+  }
+
+  void aCropFitsAfterAnyStageOfCount() {
     Engine engine(makeCpuBackend());
-    const Trial trial(
-        engine, Source(sample("coins.png")),
-        lineOf({"crop", "threshold", "objects"}, {"crop.left=300", "crop.top=10", "crop.height=70",
-                                                  "threshold.level=107", "objects.min_area=50"}));
-    const Measures coin =
-        ObjectTable::of(trial.value("objects"), engine.backend(), {}).inPixels.at(0);
-    QCOMPARE(std::format("{} {} {} {:.4f}", coin.area, coin.left, coin.top, coin.mean),
-             "2459 305 16 160.9394");
+    const Image coins = sample("coins.png");
+    for (const char* after : {"gray", "blur", "flatten", "threshold", "outline", "split"}) {
+      Recipe recipe = builtinRecipe("count");
+      recipe.set(addStage(recipe, stageTypeNamed("crop"), {after}) + ".top=160");
+      const Trial trial(engine, Source(coins), recipe);
+      const auto table = ObjectTable::of(trial.value("objects"), engine.backend(), {});
+      QCOMPARE(table.size(), 12);
+      const cv::Mat lower = matOf(coins).rowRange(160, coins.height);
+      QCOMPARE_LT(
+          std::abs(table.inPixels[0].mean - cv::mean(lower, matOf(trial["objects"]) == 1)[0]),
+          1e-6);
+    }
   }
 
   void outlinesEncloseExactlyTheirPixels() {
