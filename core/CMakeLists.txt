@@ -38,6 +38,7 @@ add_library(limen_core SHARED
   batch/outliers.cpp
   batch/page_runner.cpp
   batch/plan.cpp
+  batch/references.cpp
   batch/processors.cpp
   engine/engine.cpp
   engine/fusions.cpp

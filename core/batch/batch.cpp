@@ -8,6 +8,7 @@
 #include "core/batch/in_order.hpp"
 #include "core/batch/ledger.hpp"
 #include "core/batch/page_runner.hpp"
+#include "core/batch/references.hpp"
 #include "core/errors.hpp"
 #include "core/files/csv.hpp"
 #include "core/files/whole_file.hpp"
@@ -49,7 +50,7 @@ class PageQueue {
  public:
   PageQueue(const BatchJob& job, const std::vector<InputFile>& files,
             const std::vector<std::uint64_t>& orders, Journal& journal)
-      : job_(job), files_(files), orders_(orders), journal_(journal), references_(job.reference) {}
+      : job_(job), files_(files), orders_(orders), journal_(journal), references_(job) {}
 
   std::optional<PageTask> next() {
     if (current_.page >= current_.pageCount && started_ == files_.size()) return std::nullopt;
@@ -74,7 +75,7 @@ class PageQueue {
     ++started_;
     try {
       if (!file.error.empty()) return;
-      reference_ = job_.reference.empty() ? fs::path() : references_.of(file);
+      reference_ = references_.of(file);
       current_.stamp = stableHash(
           std::format("{} {} {}", file.base, versionOf(file.path), versionOf(reference_)));
       const std::optional<PageOutcome> first = kept(1);

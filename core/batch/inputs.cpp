@@ -159,30 +159,4 @@ bool belongsTo(const InputFile& file, Shard shard) {
   return std::cmp_equal(mixed % shard.count, shard.number - 1);
 }
 
-fs::path References::of(const InputFile& input) {
-  std::error_code ignored;
-  if (!fs::is_directory(root_, ignored)) return root_;
-  const fs::path folder = root_ / fs::path(input.base).parent_path();
-  if (folder != listed_) {
-    names_ = contentsOf(folder).images;
-    std::ranges::sort(names_);
-    listed_ = folder;
-  }
-  const std::string stem = fs::path(input.path).stem().string();
-  std::vector<fs::path> same;
-  std::vector<fs::path> longer;
-  for (auto name = std::ranges::lower_bound(names_, stem);
-       name != names_.end() && name->starts_with(stem); ++name) {
-    if (name->find_first_of("._- ", stem.size()) == stem.size() &&
-        !fs::equivalent(folder / *name, input.path, ignored))
-      (withoutExtension(*name) == stem ? same : longer).push_back(folder / *name);
-  }
-  const std::vector<fs::path>& found = same.empty() ? longer : same;
-  if (found.size() == 1) return found.front();
-  throw FileError(std::format(
-      "cannot score '{}': the folder '{}' has {} named after it. Name one as {}.png or "
-      "{}_labels.png",
-      input.path, folder.string(), found.empty() ? "no reference" : "several images", stem, stem));
-}
-
 }  // namespace limen

@@ -19,19 +19,4 @@ std::vector<InputFile> listInputs(const BatchPlan& plan, const std::function<boo
 /// Whether an input is a shard's. Other inputs, and where they all lie, make no difference.
 bool belongsTo(const InputFile& file, Shard shard);
 
-/// Finds the reference of each input.
-class References {
- public:
-  explicit References(std::filesystem::path fileOrFolder) : root_(std::move(fileOrFolder)) {}
-
-  /// In a folder, the image with the input's stem, or else the one whose name goes on from it, as
-  /// "a_labels.png" does. Throws FileError.
-  std::filesystem::path of(const InputFile& input);
-
- private:
-  std::filesystem::path root_;
-  std::filesystem::path listed_;
-  std::vector<std::string> names_;
-};
-
 }  // namespace limen

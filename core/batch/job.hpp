@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,8 @@ struct BatchJob {
   std::vector<std::string> outlines{};
   /// What to score against: one file, or a folder with one for each input.
   std::filesystem::path reference{};
+  /// Without that, the references of some inputs.
+  std::map<std::filesystem::path, std::filesystem::path> referenceOf{};
   /// In place of the files' own.
   std::optional<PixelSize> pixelSize{};
   bool recursive = false;

@@ -51,6 +51,8 @@ PageOutcome PageRunner::operator()(PageTask task) {
   } catch (const std::exception&) {
     engine_.reset();
     failure.error = describeFailureOf(failure.input);
+    if (failure.pageCount > 1)
+      failure.error = std::format("page {}: {}", failure.page, failure.error);
     return failure;
   }
 }

@@ -26,7 +26,10 @@ BatchPlan::BatchPlan(const BatchJob& planned) : job(planned), recipe(planned.rec
   wanted = recipe.portsNamed(results);
   recipeJson = toJson(recipe);
   if (!job.outlines.empty() && !savesObjects())
-    throw UsageError("outlines are those of objects: use a recipe that saves some, such as count");
+    throw UsageError(
+        job.save.empty()
+            ? "outlines are those of objects: use a recipe that saves some, such as count"
+            : "outlines are those of objects: name an objects stage in --save");
   if (const auto reason = job.backend == BackendChoice::Cuda ? whyNoCuda() : std::nullopt)
     throw UsageError(std::format("CUDA cannot be used: {}. Use --backend cpu or auto", *reason));
 }

@@ -15,10 +15,11 @@ bool reads(const Stage& stage, std::string_view id) {
 void makeLeavesTheResults(Recipe& recipe) {
   recipe.results.clear();
   for (const Stage& stage : recipe.stages) {
-    if (std::ranges::none_of(recipe.stages,
-                             [&](const Stage& other) { return reads(other, stage.id); })) {
-      recipe.results.push_back(stage.id);
-    }
+    // A score judges a result, and does not take its place.
+    const auto usesUp = [&](const Stage& other) {
+      return reads(other, stage.id) && other.type->name != "score";
+    };
+    if (std::ranges::none_of(recipe.stages, usesUp)) recipe.results.push_back(stage.id);
   }
 }
 
@@ -116,7 +117,8 @@ void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& 
 }
 
 bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix) {
-  const std::vector<Port> line = recipe.upstreamOf({std::string(id)});
+  std::vector<Port> line = recipe.upstreamOf({std::string(id)});
+  if (!fix.insert.empty()) std::reverse(line.begin(), line.end() - 1);
   const auto ofType = [&](std::string_view name) {
     return std::find_if(line.begin(), line.end() - 1, [&](const Port& port) {
       return recipe.stage(port.stage).type->name == name;
@@ -138,7 +140,12 @@ std::string ensureScore(Recipe& recipe) {
   const StageType& score = stageTypeNamed("score");
   const auto own = std::ranges::find(recipe.stages, &score, &Stage::type);
   if (own != recipe.stages.end()) return own->id;
-  return addStage(recipe, score, recipe.firstResult());
+  const std::vector<Port> results = recipe.portsNamed(recipe.results);
+  const auto scored = std::ranges::find_last_if(
+      results, [&](const Port& port) { return score.inputs[0].accepts(recipe.kindOf(port)); });
+  if (scored.empty())
+    throw UsageError("the recipe has no result to score: end it with a mask, objects or a page");
+  return addStage(recipe, score, scored.front());
 }
 
 Port endOfLine(const Recipe& recipe, Port port) {

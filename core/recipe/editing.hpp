@@ -7,7 +7,7 @@
 #include "core/recipe/recipe.hpp"
 
 // Changes to a recipe's structure. Each keeps inputs pointing backward, and makes the results the
-// stages that nothing reads.
+// stages that nothing but a score reads.
 
 namespace limen {
 
@@ -34,7 +34,8 @@ void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& 
 /// For a notice of the stage `id`. False if the fix does not fit this recipe, or is in it already.
 bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix);
 
-/// The id of the recipe's score. If it has none, one is added for its first result.
+/// The id of the recipe's score. If it has none, one is added for the last result that can
+/// be scored. Throws UsageError.
 std::string ensureScore(Recipe& recipe);
 
 /// Where the line through a port ends, following first readers.

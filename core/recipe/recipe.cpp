@@ -165,9 +165,10 @@ std::string Recipe::ownProblemOf(const Stage& stage) const {
           "the inputs of {} are cropped differently: connect both after the same crop", stage.id);
     if (input.accepts(given)) continue;
     return std::format(
-        "{} takes the {} of an earlier stage, not the {} from '{}': connect another input",
-        stage.id, limen::nameOf(input.kinds.front()), limen::nameOf(given),
-        nameOf(resolve(stage.inputs[i])));
+        "{} takes the {}{} of an earlier stage, not the {} from '{}': connect another input",
+        stage.id, limen::nameOf(input.kinds.front()),
+        input.kinds.front() != Kind::Mask && input.accepts(Kind::Mask) ? " or mask" : "",
+        limen::nameOf(given), nameOf(resolve(stage.inputs[i])));
   }
   return stage.type->conflict != nullptr ? stage.type->conflict(stage.settings, stage.id)
                                          : std::string();

@@ -66,9 +66,10 @@ struct Figure {
 /// A change to the recipe that may cure what a notice reports.
 struct Fix {
   std::string_view label;
-  /// The type of the stage that it concerns: the nearest one upstream, or the notice's own.
+  /// The type of the stage that it concerns: the notice's own, or one upstream.
   std::string_view at;
-  /// A type of stage to put before that one, or else a "parameter=value" to set in it.
+  /// A type of stage to put before the earliest of those, or else a "parameter=value" to set in
+  /// the nearest.
   std::string_view insert{};
   std::string_view setting{};
 };

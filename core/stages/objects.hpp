@@ -22,7 +22,8 @@ struct Objects {
         {.name = "objects",
          .title = "Objects",
          .help = "Numbers each connected piece of the foreground, and measures its size, shape and "
-                 "intensity. To filter by several measurements, chain several of these.",
+                 "intensity. To filter by several measurements, chain several of these with the "
+                 "same connectivity.",
          .inputs = {{"mask", anyMask()}, {"image", measurable(), true}},
          .outputs =
              {{"labels", Kind::Labels,

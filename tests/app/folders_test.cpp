@@ -152,6 +152,34 @@ class FoldersTest : public QObject {
     QCOMPARE(columnOf(shell, "scored/summary.csv", "score.object_f1"), "1");
   }
 
+  void noInputIsScoredAgainstAnothersReference() {
+    for (const QString folder : {"truth", "in"}) {
+      Shell shell;
+      QCOMPARE(shell.limen({"run", "otsu", "coins.png", "-o", "out"}), 0);
+      const auto scoreOfFirst = [&] {
+        shell.limen({"run", "edges-and-otsu", "in/a.png", "-o", "scored", "--overwrite",
+                     "--reference", folder});
+        return columnOf(shell, "scored/summary.csv", "score.dice");
+      };
+      for (const char* name : {"in/a.png", "in/a_2.png"}) shell.put(shell.at("coins.png"), name);
+      shell.put(shell.at("coins.png"), folder + "/a_2_labels.png");
+      QCOMPARE(scoreOfFirst(), "");
+      VERIFY_CONTAINS(shell.errors, "no reference");
+      shell.put(shell.at("out/coins.threshold.png"), folder + "/a_cp_masks.png");
+      QCOMPARE(scoreOfFirst(), "1");
+      shell.put(shell.at("coins.png"), folder + "/a_cp_masks.png");
+      shell.put(shell.at("out/coins.threshold.png"), folder + "/a_labels.png");
+      QCOMPARE(scoreOfFirst(), "1");
+    }
+  }
+
+  void aFailureInAStackNamesItsPage() {
+    Shell shell;
+    shell.put("tests/data/forms/tif_pages.tif", "stack.tif");
+    QCOMPARE(shell.limen({"run", "otsu", "stack.tif", "-o", "out", "--reference", "coins.png"}), 1);
+    VERIFY_CONTAINS(shell.errors, "page 2: cannot process");
+  }
+
   void aPageIsSavedInOneBitWithItsResolution() {
     Shell shell;
     const Image scan = sample("text.png");

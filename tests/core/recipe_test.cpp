@@ -1,5 +1,6 @@
 #include <format>
 
+#include "core/errors.hpp"
 #include "core/files/whole_file.hpp"
 #include "core/recipe/editing.hpp"
 #include "core/recipe/recipe_json.hpp"
@@ -140,6 +141,22 @@ class RecipeTest : public QObject {
     QCOMPARE(recipe.results, (std::vector<std::string>{"threshold", "threshold2"}));
     removeStage(recipe, "blur");
     QCOMPARE(wiring(recipe), "gray<source threshold<gray threshold2<gray");
+  }
+
+  void aScoreJoinsTheResults() {
+    Recipe recipe = builtinRecipe("count");
+    ensureScore(recipe);
+    QCOMPARE(joined(recipe.results, " "), "objects score");
+    Recipe gray = builtinRecipe("gray");
+    QVERIFY_THROWS_EXCEPTION(UsageError, ensureScore(gray));
+  }
+
+  void aFixGoesBeforeTheEarliestOfItsStages() {
+    Recipe recipe = builtinRecipe("otsu");
+    const std::string distance = addStage(recipe, stageTypeNamed("distance"), {"threshold"});
+    const std::string cores = addStage(recipe, stageTypeNamed("threshold"), {distance});
+    QVERIFY(applyFix(recipe, cores, {.label = {}, .at = "threshold", .insert = "flatten"}));
+    QCOMPARE(recipe.stage("threshold").inputs[0].stage, "flatten");
   }
 
   void movingKeepsWiresWhereItCan() {

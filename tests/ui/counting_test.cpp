@@ -176,6 +176,14 @@ class CountingTest : public QObject {
     studio.invoke("export", studio.file("labels.png"));
     studio.invoke("open-reference", studio.file("labels.png"));
     QCOMPARE(figureIn(studio.session().figuresOf("score"), "object_f1"), 1);
+
+    QDir(studio.file("")).mkpath("out");
+    studio.invoke("run-on-all", studio.file("out"));
+    QTRY_VERIFY_WITH_TIMEOUT(studio.find<QLabel>("batch-status").text().startsWith("1 done") &&
+                                 QFile::exists(studio.file("out/summary.csv")),
+                             60000);
+    QCOMPARE(readTable(studio.file("out/summary.csv")).at(0)["score.object_f1"], "1");
+    QCOMPARE(readTable(studio.file("out/objects.csv")).size(), 24);
   }
 
   void runOnAllShowsOddResultsFirst() {

@@ -136,6 +136,14 @@ class TeachingTest : public QObject {
                     QString::fromStdString(whyNoCuda().value_or("equal in every pixel")));
   }
 
+  void aClickExplainsWithAnyToolInHand() {
+    Studio studio({kCoins});
+    studio.invoke("region");
+    studio.invoke("explain");
+    studio.click(studio.viewer(), studio.placeOf({40, 50}));
+    QCOMPARE(studio.session().marks().explained, QPoint(40, 50));
+  }
+
   void everyStepOfEveryLessonPlaysAndTheUsersWorkComesBack() {
     Studio studio({kSmall, kCoins});
     studio.type(studio.control<QLineEdit>("high"), "200");

@@ -145,8 +145,15 @@ void Album::show(const QString& path, int page) {
 
 void Album::setReference(const QString& path) {
   if (current_ < 0) return;
-  entries_[current_].reference = path;
+  noteReference(path);
   load(current_);
+}
+
+void Album::noteReference(const QString& path) {
+  const Entry& own = entries_[current_];
+  for (Entry& entry : entries_) {
+    if (own.pasted ? entry.id == own.id : entry.path == own.path) entry.reference = path;
+  }
 }
 
 void Album::setPixelSize(const std::optional<PixelSize>& size) {
@@ -173,7 +180,7 @@ void Album::load(int row) {
         if (entry.id != currentId()) return;
         if (!page.image) return refuse(entry.id, version, message);
         // Only the reference is at fault.
-        entries_[current_].reference.clear();
+        noteReference({});
         adopt(entry, Source(page.image), page.info, version);
         Q_EMIT failed(message);
       };
@@ -242,6 +249,14 @@ QStringList Album::paths() const {
   QStringList all;
   for (const Entry& entry : entries_) {
     if (!entry.pasted && (all.isEmpty() || all.back() != entry.path)) all << entry.path;
+  }
+  return all;
+}
+
+std::map<std::filesystem::path, std::filesystem::path> Album::references() const {
+  std::map<std::filesystem::path, std::filesystem::path> all;
+  for (const Entry& entry : entries_) {
+    if (!entry.reference.isEmpty()) all[pathOf(entry.path)] = pathOf(entry.reference);
   }
   return all;
 }

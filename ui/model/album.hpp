@@ -5,6 +5,7 @@
 #include <QFileSystemWatcher>
 #include <QImage>
 #include <QTimer>
+#include <map>
 #include <vector>
 
 #include "core/engine/engine.hpp"
@@ -50,7 +51,7 @@ class Album : public QAbstractListModel {
   void show(const QString& path, int page);
   void close(int row);
   void closeCurrent() { close(current_); }
-  /// What the current image's results are scored against.
+  /// What all pages of the current file are scored against.
   void setReference(const QString& path);
   /// For every image, in place of its own.
   void setPixelSize(const std::optional<PixelSize>& size);
@@ -66,6 +67,8 @@ class Album : public QAbstractListModel {
   /// Without a source until a page has loaded.
   const Loaded& loaded() const { return loaded_; }
   QStringList paths() const;
+  /// Of the files that have one.
+  std::map<std::filesystem::path, std::filesystem::path> references() const;
   bool busy() const { return loader_.busy() || reloadTimer_.isActive(); }
 
   int rowCount(const QModelIndex& parent = {}) const override;
@@ -102,6 +105,7 @@ class Album : public QAbstractListModel {
 
   void append(const std::vector<Entry>& found);
   int addEntry(const QString& path, const Image& pixels, const std::optional<Pattern>& pattern);
+  void noteReference(const QString& path);
   void load(int row);
   void adopt(const Entry& entry, const Source& source, const PageInfo& info,
              const QDateTime& version);

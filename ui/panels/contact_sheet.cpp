@@ -119,6 +119,7 @@ void ContactSheet::runOnAll() {
   BatchJob job{.recipe = session_.recipe(),
                .inputs = {},
                .folder = {},
+               .referenceOf = session_.album().references(),
                .pixelSize = session_.album().typedPixelSize(),
                .resume = true,
                .backend = session_.usesGpu() ? BackendChoice::Auto : BackendChoice::Cpu};

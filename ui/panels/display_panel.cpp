@@ -15,6 +15,7 @@ DisplayPanel::DisplayPanel(Session& session)
   map_->setToolTip(tr("Colour map. It changes the display, never the data"));
   map_->addItems(
       {tr("Gray"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging"), tr("Wheel")});
+  map_->setPlaceholderText(tr("Own colours"));
   map_->setMinimumContentsLength(7);
   stretch_->setCheckable(true);
   QSizePolicy policy = sizePolicy();

@@ -114,7 +114,7 @@ void Pointer::release() {
   if (press->gesture == Gesture::Region) marks.region.reset();
   if (const auto& census = session_.census(); census && press->gesture == Gesture::Pan)
     marks.object = census->table.objectAt({pixelAt(press->source).x(), pixelAt(press->source).y()});
-  if (session_.explaining() && press->gesture == Gesture::Pan)
+  if (session_.explaining() && press->gesture != Gesture::Title && press->gesture != Gesture::Wipe)
     marks.explained = pixelAt(press->source);
   session_.setMarks(marks);
   // The pictures can lag behind the comparison for a moment.

@@ -85,7 +85,8 @@ void Opener::browseReference() {
   if (paths.isEmpty()) return;
   std::string score;
   session_.document().edit(tr("Add Score"), [&](Recipe& recipe) { score = ensureScore(recipe); });
-  if (!score.empty()) session_.comparison().select({score});
+  if (score.empty()) return;
+  session_.comparison().select({score});
   session_.album().setReference(paths.front());
 }
 
