@@ -28,7 +28,9 @@ fs::path References::of(const InputFile& input) {
   std::vector<std::string> found = referencesOf(path);
   for (const std::string& best : {stem, stem + "_labels"}) {
     const auto isWorse = [&](const fs::path& name) { return name.stem() != best; };
-    if (!std::ranges::all_of(found, isWorse)) std::erase_if(found, isWorse);
+    if (std::ranges::all_of(found, isWorse)) continue;
+    std::erase_if(found, isWorse);
+    if (found.size() == 1) return folder / found.front();
   }
   const fs::path beside = absolute(path).parent_path();
   for (const fs::path other : inputs_.namedAfter(beside, stem)) {

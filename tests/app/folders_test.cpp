@@ -169,6 +169,7 @@ class FoldersTest : public QObject {
       QCOMPARE(scoreOfFirst(), "1");
       shell.put(shell.at("coins.png"), folder + "/a_cp_masks.png");
       shell.put(shell.at("out/coins.threshold.png"), folder + "/a_labels.png");
+      shell.put(shell.at("coins.png"), folder + "/a_labels_old.png");
       QCOMPARE(scoreOfFirst(), "1");
     }
   }
