@@ -17,8 +17,6 @@ constexpr int kLeastSide = 32;
 /// Along a row, lines of text show; but so does the noise that a sensor's rows share.
 constexpr Point kAlongRows{6, 0};
 constexpr Point kAslant{5, 5};
-/// Masks are often saved as 0 and 1, or as 1 and 2.
-constexpr int kFaintMask = 2;
 
 /// How much more often than by chance two pixels fall in the same class, from 0 to 1.
 double coherence(const Samples& here, const Samples& there, double level) {
@@ -93,9 +91,9 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
              0.1 + allowance;
     });
   };
-  // One step between the classes is only rounding, unless the image is a mask.
+  // One step between the classes is only rounding, unless the image is a mask of 0 and 1.
   if (classes.gap() < 1.5 * samples.resolution)
-    return classes.bright.mean() > kFaintMask || isChance(kAlongRows, 0);
+    return classes.bright.mean() > 1 || isChance(kAlongRows, 0);
   // Rounding a smooth background leaves terraces, which are a little coherent.
   const double ofRounding = std::pow(samples.resolution / classes.deviation(), 2) / 12;
   if (!classes.areApartBy(3)) return isChance(kAslant, ofRounding);
@@ -134,7 +132,7 @@ std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Fore
 
 bool mayBeAFaintMask(const Histogram& histogram) {
   // Flattening may have added a step.
-  return !histogram.binning.isReal() && greatestOf(histogram) <= kFaintMask + 1 &&
+  return !histogram.binning.isReal() && greatestOf(histogram) <= 3 &&
          leastOf(histogram) < greatestOf(histogram);
 }
 

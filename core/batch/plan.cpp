@@ -19,7 +19,7 @@ BatchPlan::BatchPlan(const BatchJob& planned) : job(planned), recipe(planned.rec
     if (!exists(job.reference, ignored))
       throw UsageError(
           std::format("there is no reference '{}'. Check the path", job.reference.string()));
-    results.push_back(ensureScore(recipe));
+    results.push_back(ensureScore(recipe, job.save));
   }
   recipe.results = results;
   recipe.check();

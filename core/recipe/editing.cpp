@@ -136,11 +136,12 @@ bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix) {
   return true;
 }
 
-std::string ensureScore(Recipe& recipe) {
+std::string ensureScore(Recipe& recipe, const std::vector<std::string>& preferred) {
   const StageType& score = stageTypeNamed("score");
   const auto own = std::ranges::find(recipe.stages, &score, &Stage::type);
   if (own != recipe.stages.end()) return own->id;
-  const std::vector<Port> results = recipe.portsNamed(recipe.results);
+  std::vector<Port> results = recipe.portsNamed(recipe.results);
+  results.append_range(recipe.portsNamed(preferred));
   const auto scored = std::ranges::find_last_if(
       results, [&](const Port& port) { return score.inputs[0].accepts(recipe.kindOf(port)); });
   if (scored.empty())

@@ -34,9 +34,9 @@ void rewire(Recipe& recipe, std::string_view id, std::size_t input, const Port& 
 /// For a notice of the stage `id`. False if the fix does not fit this recipe, or is in it already.
 bool applyFix(Recipe& recipe, std::string_view id, const Fix& fix);
 
-/// The id of the recipe's score. If it has none, one is added for the last result that can
-/// be scored. Throws UsageError.
-std::string ensureScore(Recipe& recipe);
+/// The id of the recipe's score. If it has none, one is added for the last that can be scored
+/// of `preferred`, or else of the results. Throws UsageError.
+std::string ensureScore(Recipe& recipe, const std::vector<std::string>& preferred = {});
 
 /// Where the line through a port ends, following first readers.
 Port endOfLine(const Recipe& recipe, Port port);

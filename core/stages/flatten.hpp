@@ -83,10 +83,12 @@ struct Flatten {
 
   /// The background may be empty unless `mayDivideByNegatives`.
   bool dividesBy(const Image& background, StageRun& run) const {
-    if (!background || !mayDivideByNegatives(background) ||
-        std::ranges::none_of(Samples::of(run.backend, background, 32).values,
-                             [](double value) { return value < 0; }))
-      return operation == Operation::Divide;
+    if (!background || !mayDivideByNegatives(background)) return operation == Operation::Divide;
+    const Samples samples = Samples::of(run.backend, background, 32);
+    // A black margin may dip below 0 without harm.
+    const double lowest = -std::abs(samples.mean()) / 20;
+    if (std::ranges::none_of(samples.values, [=](double value) { return value < lowest; }))
+      return true;
     run.result.notices.push_back(
         {"The background goes below 0, so it was subtracted and not divided by."});
     return false;

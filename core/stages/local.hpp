@@ -70,9 +70,10 @@ struct Local {
       const Histogram histogram = backend.histogram(image);
       const float low = std::min(leastOf(histogram), 0.0F);
       float high = greatestOf(histogram);
-      // Sauvola needs to know white, which a blank or dim image does not reach.
-      if (method == Formula::Sauvola && high > 0 && high < 0x1p127F)
-        high = static_cast<float>(std::exp2(std::ceil(std::log2(double{high}))));
+      // Inverted about its own greatest value, a blank field would be black, and so be marked.
+      if (method == Formula::Sauvola && rule.bright)
+        high = static_cast<float>(std::fmin(std::fmax(high, 2 * meanOf(histogram) - low),
+                                            std::numeric_limits<float>::max()));
       image = backend.filters().quantise(image, low, high, kWideBins);
       rule.top = kWideBins - 1;
       rule.offset =

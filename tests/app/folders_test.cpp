@@ -174,6 +174,15 @@ class FoldersTest : public QObject {
     }
   }
 
+  void whatIsSavedIsScored() {
+    Shell shell;
+    QCOMPARE(shell.limen({"run", "edges-and-otsu", "coins.png", "-o", "out"}), 0);
+    QCOMPARE(shell.limen({"run", "edges-and-otsu", "coins.png", "-o", "scored", "--save", "edges",
+                          "--reference", "out/coins.edges.png"}),
+             0);
+    QCOMPARE(columnOf(shell, "scored/summary.csv", "score.dice"), "1");
+  }
+
   void aFailureInAStackNamesItsPage() {
     Shell shell;
     shell.put("tests/data/forms/tif_pages.tif", "stack.tif");

@@ -37,7 +37,9 @@ std::vector<Image> Device::copiesOf(const Image& input) {
 }
 
 double Device::milliseconds(const Recipe& recipe, std::span<const Image> copies) {
-  const std::vector<Source> sources(copies.begin(), copies.end());
+  std::vector<Source> sources;
+  // Only a score looks at the reference.
+  for (const Image& copy : copies) sources.emplace_back(copy, copy);
   const std::vector<Port> wanted{recipe.firstResult()};
   return medianMilliseconds(
       [&](std::size_t i) { engine.run(recipe, sources[i % sources.size()], wanted); });

@@ -150,7 +150,9 @@ class Npp : public Peer {
     Npp8u* out = result_.get();
     if (task.call == "threshold") return otsu();
     // NPP has no more than the first step of these.
-    if (task.call == "fill" || task.call == "small" || task.call == "border") return labels();
+    if (task.call == "fill" || task.call == "small" || task.call == "border" ||
+        task.call == "score")
+      return labels();
     if (task.call == "median") return median(window, middle);
     if (task.call == "flatten") return topHat(window, middle);
     if (task.call == "distance") return distance();

@@ -29,7 +29,8 @@ struct StageWork {
 
   Recipe recipe() const {
     if (type.empty()) return builtinRecipe("count");
-    Recipe line = testing::lineOf({type}, {});
+    Recipe line = type == "score" ? testing::lineOf({"threshold", type}, {"threshold.level=0"})
+                                  : testing::lineOf({type}, {});
     for (const std::string& setting : settings) line.set(std::format("{}.{}", type, setting));
     if (window > 0) line.set(std::format("{}.size={}", type, window));
     line.results = {line.nameOf({type, 0})};
@@ -46,8 +47,6 @@ std::vector<StageWork> stageWorks() {
       {"Flatten by a surface", "flatten", {}, Given::Photo, ""},
       {"Manual threshold", "threshold", {"level=100"}, Given::Photo, "manual"},
       {"Triangle threshold", "threshold", {"method=triangle"}},
-      {"Huang threshold, uint16", "threshold", {"method=huang"}, Given::DeepPhoto, ""},
-      {"Li threshold, uint16", "threshold", {"method=li"}, Given::DeepPhoto, ""},
       {"Three classes", "classes"},
       {"Three classes, uint16", "classes", {}, Given::DeepPhoto},
       {"Four classes, uint16", "classes", {"count=4"}, Given::DeepPhoto},
@@ -59,7 +58,15 @@ std::vector<StageWork> stageWorks() {
       {"Clear border", "border", {}, Given::Mask},
       {"And", "logic", {}, Given::Mask},
       {"Distance", "distance", {}, Given::Mask},
-      {"Split", "split", {}, Given::Mask}};
+      {"Split", "split", {}, Given::Mask},
+      {"Half-height outline", "outline", {}, Given::Mask},
+      {"Score", "score", {}, Given::Mask}};
+  for (const char* method : {"yen", "li", "isodata", "mean", "max-entropy", "moments", "huang"})
+    works.push_back({std::format("Threshold by {}, uint16", method),
+                     "threshold",
+                     {std::format("method={}", method)},
+                     Given::DeepPhoto,
+                     ""});
   const auto addWindows = [&](const StageWork& work, std::initializer_list<int> windows) {
     for (const int window : windows) {
       works.push_back(work);
@@ -73,6 +80,7 @@ std::vector<StageWork> stageWorks() {
   // NPP would take minutes for the widest.
   addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, ""}, {1001});
   addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151, 501, 1001});
+  addWindows({"Sauvola, uint16", "local", {}, Given::DeepPhoto, ""}, {31, 1001});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, ""}, {1001});
@@ -104,8 +112,8 @@ Image inputOf(const StageWork& work, const Picture& photo) {
 void printStageRow(Device& device, const StageWork& work, const Picture& photo, Image& agreed) {
   const Image input = inputOf(work, photo);
   const Recipe recipe = work.recipe();
-  const Image result =
-      testing::Trial(device.engine, Source(input), recipe, recipe.results)[recipe.results[0]];
+  const Image result = testing::Trial(device.engine, Source(input, input), recipe,
+                                      recipe.results)[recipe.results[0]];
   if (const std::string how = agreed ? testing::difference(result, agreed) : ""; !how.empty())
     throw std::runtime_error(std::format("{} differs on {}: {}", work.name, device.name, how));
   agreed = result;

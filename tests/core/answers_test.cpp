@@ -155,6 +155,7 @@ class AnswersTest : public QObject {
           cv::circle(mask, {30 + i % 5 * 60, 30 + i / 5 * 60}, radius, spot, cv::FILLED);
         const Trial trial = advised(mask, builtinRecipe("count"));
         if (trial.stage("objects").figure("count") == 25) continue;
+        QVERIFY(radius < 5 || ground + spot > 1);
         QVERIFY(trial.stage("threshold").notices.at(0).text.contains("otsu-objects"));
         Recipe plain = builtinRecipe("otsu-objects");
         for (const Notice& notice : advised(mask, plain).stage("objects").notices)
@@ -162,6 +163,19 @@ class AnswersTest : public QObject {
         QCOMPARE(advised(mask, plain).stage("objects").figure("count"), 25);
       }
     }
+  }
+
+  void aDarkFrameOfOneAndTwoIsNoMask() {
+    cv::Mat frame = noise({300, 300}, 1.4, 0.2, 1) + cv::repeat(noise({1, 300}, 0, 0.2, 2), 1, 300);
+    frame.convertTo(frame, CV_8U);
+    QCOMPARE(advised(frame, builtinRecipe("count")).stage("objects").figure("count"), 0);
+  }
+
+  void aCornerBelowZeroIsStillDividedBy() {
+    cv::Mat page;
+    matOf(sample("text.png")).convertTo(page, CV_32F);
+    page(cv::Rect(0, 0, 50, 50)) = -1e-4;
+    QVERIFY(!advised(page, builtinRecipe("document")).notices().contains("below 0"));
   }
 
   void aBackgroundBelowZeroIsSubtracted() {

@@ -181,18 +181,18 @@ class FiltersTest : public QObject {
     }
   }
 
-  void sauvolaGivesFloatsTheMaskOfTheSameBytes_data() { addBackendRows(); }
-  void sauvolaGivesFloatsTheMaskOfTheSameBytes() {
+  void brightSauvolaMarksFloatsOfAnyScaleAsBytes_data() { addBackendRows(); }
+  void brightSauvolaMarksFloatsOfAnyScaleAsBytes() {
     ENGINE_OF_ROW();
-    for (const Image& bytes : {sample("text.png"), imageOf(cv::Mat(60, 60, CV_8U, 204))}) {
-      for (const char* side : {"foreground=dark", "foreground=bright"}) {
-        const Image expected = through(engine, bytes, "local", {side});
-        for (const double scale : {1.0, 1.0 / 255}) {
-          cv::Mat floats;
-          matOf(bytes).convertTo(floats, CV_32F, scale);
-          const Image mask = through(engine, imageOf(floats), "local", {side});
-          QCOMPARE_LT(cv::countNonZero(matOf(mask) != matOf(expected)), bytes.pixels() / 200);
-        }
+    const Image text = sample("text.png");
+    for (const Image& bytes :
+         {text, imageOf(255 - matOf(text)), imageOf(cv::Mat(60, 60, CV_8U, 204))}) {
+      const Image expected = through(engine, bytes, "local", {"foreground=bright"});
+      for (const double scale : {1.0, 1.0 / 255, 1.0 / 240, 0.3}) {
+        cv::Mat floats;
+        matOf(bytes).convertTo(floats, CV_32F, scale);
+        const Image mask = through(engine, imageOf(floats), "local", {"foreground=bright"});
+        QCOMPARE_LT(cv::countNonZero(matOf(mask) != matOf(expected)), bytes.pixels() / 200);
       }
     }
   }

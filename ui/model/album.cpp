@@ -145,15 +145,11 @@ void Album::show(const QString& path, int page) {
 
 void Album::setReference(const QString& path) {
   if (current_ < 0) return;
-  noteReference(path);
-  load(current_);
-}
-
-void Album::noteReference(const QString& path) {
   const Entry& own = entries_[current_];
   for (Entry& entry : entries_) {
     if (own.pasted ? entry.id == own.id : entry.path == own.path) entry.reference = path;
   }
+  load(current_);
 }
 
 void Album::setPixelSize(const std::optional<PixelSize>& size) {
@@ -180,7 +176,7 @@ void Album::load(int row) {
         if (entry.id != currentId()) return;
         if (!page.image) return refuse(entry.id, version, message);
         // Only the reference is at fault.
-        noteReference({});
+        entries_[current_].reference.clear();
         adopt(entry, Source(page.image), page.info, version);
         Q_EMIT failed(message);
       };

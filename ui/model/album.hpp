@@ -105,7 +105,6 @@ class Album : public QAbstractListModel {
 
   void append(const std::vector<Entry>& found);
   int addEntry(const QString& path, const Image& pixels, const std::optional<Pattern>& pattern);
-  void noteReference(const QString& path);
   void load(int row);
   void adopt(const Entry& entry, const Source& source, const PageInfo& info,
              const QDateTime& version);
