@@ -71,7 +71,6 @@ add_library(limen_core SHARED
   files/write_tiff.cpp
   lessons/lesson.cpp
   lessons/pattern.cpp
-  objects/matching.cpp
   objects/measures.cpp
   objects/object_runs.cpp
   objects/object_table.cpp

@@ -64,6 +64,9 @@ class Filters {
   /// A mask of the pixels that are more than half way from `base` to `peaks`, on this side of it.
   virtual Image pastHalfway(const Image& image, const Image& peaks, float base,
                             Foreground side) = 0;
+
+  /// Those that are set in any pixel of a uint16 image. Waits.
+  virtual std::uint32_t bitsInUse(const Image& image) = 0;
 };
 
 }  // namespace limen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/loops/bits_in_use.hpp"
 #include "kernels/loops/equalise.hpp"
 #include "kernels/loops/median.hpp"
 #include "kernels/loops/spikes.hpp"
@@ -28,6 +29,15 @@ class PortableFilters final : public Filters, PortableTools<Context> {
                       loops::Crop<T, kBlock>{image, out, {part.x, part.y}});
     });
     return out;
+  }
+
+  std::uint32_t bitsInUse(const Image& image) override {
+    using Gather = loops::GatherBits<Context::kWideBlock>;
+    const auto bits = backend.template takeZeroed<std::uint32_t>(sizeof(std::uint32_t));
+    context.forEach(
+        loops::blocksOf<Context::kWideBlock>({image.width, ceilDiv(image.height, Gather::kRows)}),
+        Gather{image, bits.get()});
+    return backend.read(bits.get(), 1)[0];
   }
 
   Image invert(const Image& image) override { return sameType(loops::Invert{}, image); }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/loops/distance.hpp"
+#include "kernels/loops/matching.hpp"
 #include "kernels/loops/paint.hpp"
 #include "kernels/loops/runs.hpp"
 #include "kernels/loops/watershed.hpp"
@@ -80,18 +81,44 @@ class PortableShapes final : public Shapes, PortableTools<Context> {
   std::vector<Run> runs(const Image& labels, const Image& values) override {
     const auto counts = backend.template takeZeroed<std::uint32_t>(2 * sizeof(std::uint32_t));
     const auto pass = [&](int counter, Run* list) {
-      const auto over = [&]<class Label>(Label) {
-        context.forEach(
-            loops::blocksOf<kBlock>(labels.size()),
-            loops::ListRuns<Label, kBlock>{labels, values, counts.get() + counter, list});
-      };
-      labels.type == PixelType::I32 ? over(std::int32_t{}) : withPixelType(labels.type, over);
+      context.forEach(loops::blocksOf<kBlock>(labels.size()),
+                      loops::ListRuns<kBlock>{labels, values, counts.get() + counter, list});
     };
     pass(0, nullptr);
     const std::uint32_t count = backend.read(counts.get(), 1)[0];
     const auto list = backend.template take<Run>(std::bit_ceil(std::size_t{count}));
     pass(1, list.get());
     return backend.read(list.get(), count);
+  }
+
+  Matching match(const Image& labels, const Image& reference) override {
+    struct Outcome {
+      Matching matching;
+      std::uint32_t isCrowded;
+    };
+    using Slot = loops::PixelCounts::Slot;
+    constexpr int kPixelsPerSlot = 64;
+    const auto few = static_cast<std::uint32_t>(labels.pixels() / kPixelsPerSlot);
+    for (std::uint64_t slots = std::bit_ceil(few + 256); slots < INT32_MAX; slots *= 4) {
+      const auto size = static_cast<std::uint32_t>(slots);
+      const auto outcome = backend.template takeZeroed<Outcome>(sizeof(Outcome));
+      const auto tables = backend.template takeZeroed<Slot>(3 * slots * sizeof(Slot));
+      const loops::Pairing pairing{{tables.get(), size, &outcome->isCrowded},
+                                   {tables.get() + size, 2 * size, &outcome->isCrowded},
+                                   &outcome->matching};
+      const auto count = [&]<class Label>(Label) {
+        constexpr int kN = Context::kWideBlock;
+        context.forEach(loops::blocksOf<kN>(labels.size()),
+                        loops::CountPairs<Label, kN>{labels, reference, pairing.pairs});
+      };
+      reference.type == PixelType::I32 ? count(std::int32_t{})
+                                       : withPixelType(reference.type, count);
+      context.forEach({static_cast<int>(size), 1}, loops::SumAreas{pairing});
+      context.forEach({static_cast<int>(size), 1}, loops::CountMatches{pairing});
+      const Outcome found = backend.read(outcome.get(), 1)[0];
+      if (found.isCrowded == 0) return found.matching;
+    }
+    throw std::length_error("there are too many objects to match");
   }
 
   Image compare(const Image& mask, const Image& reference) override {

@@ -24,6 +24,14 @@ struct Run {
   float greatest;
 };
 
+/// How the objects of a result pair up with those of a reference.
+struct Matching {
+  std::uint32_t found;
+  std::uint32_t expected;
+  /// Pairs that share more than half of their union, which no object can do twice.
+  std::uint32_t matched;
+};
+
 /// The values of a comparison with a reference.
 enum Agreement : std::uint8_t { kNeither = 0, kMissed = 85, kExtra = 170, kBoth = 255 };
 
@@ -41,8 +49,10 @@ class Shapes {
   virtual Image split(const Image& mask, float share) = 0;
   /// Replaces each label with its entry. There is one for 0 too.
   virtual Image paint(const Image& labels, std::span<const std::uint8_t> values) = 0;
-  /// In any order. The labels may be of any pixel type, and `values` may be empty. Waits.
+  /// In any order. `values` may be empty. Waits.
   virtual std::vector<Run> runs(const Image& labels, const Image& values) = 0;
+  /// In the reference, which may be of any type, each value above 0 is an object. Waits.
+  virtual Matching match(const Image& labels, const Image& reference) = 0;
   /// An Agreement for each pixel.
   virtual Image compare(const Image& mask, const Image& reference) = 0;
 };

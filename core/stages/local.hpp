@@ -83,8 +83,7 @@ struct Local {
       zero = low - step;
     } else if (image.type == PixelType::U16 && method == Formula::Sauvola) {
       // 12-bit data fills only the start of the range.
-      rule.top = static_cast<float>(
-          std::bit_ceil(static_cast<unsigned>(greatestOf(backend.histogram(image))) + 1) - 1);
+      rule.top = static_cast<float>(std::bit_ceil(backend.filters().bitsInUse(image) + 1) - 1);
     }
     const auto share = static_cast<float>(k);
     if (method == Formula::Sauvola)

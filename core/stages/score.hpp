@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/objects/matching.hpp"
 #include "core/stage/declaration.hpp"
 
 namespace limen::stages {
@@ -45,15 +44,13 @@ struct Score {
     run.deliver(errors);
 
     const auto piecesOf = [&](const Image& mask) {
-      return backend.shapes().runs(backend.label(mask, Connectivity::Eight).labels, {});
+      return backend.label(mask, Connectivity::Eight).labels;
     };
-    std::vector<Run> labelled =
-        side == Foreground::Bright ? backend.shapes().runs(reference, {}) : std::vector<Run>();
-    const bool isMask =
-        std::ranges::adjacent_find(labelled, std::not_equal_to(), &Run::label) == labelled.end();
-    const Matching objects = Matching::of(
-        result.kind == Kind::Labels ? backend.shapes().runs(result.image, {}) : piecesOf(found),
-        isMask ? piecesOf(expected) : std::move(labelled));
+    const Image labels = result.kind == Kind::Labels ? result.image : piecesOf(found);
+    Matching objects{};
+    if (side == Foreground::Bright) objects = backend.shapes().match(labels, reference);
+    // A reference with only one label is a mask.
+    if (objects.expected <= 1) objects = backend.shapes().match(labels, piecesOf(expected));
     const std::vector<std::uint64_t> pixels = backend.histogram(errors).counts;
     // Where there is nothing to find and nothing was found, all is right.
     const auto ratio = [](std::uint64_t part, std::uint64_t whole) {
@@ -63,7 +60,7 @@ struct Score {
         {"dice", ratio(2 * pixels[kBoth], 2 * pixels[kBoth] + pixels[kExtra] + pixels[kMissed])},
         {"precision", ratio(pixels[kBoth], pixels[kBoth] + pixels[kExtra])},
         {"recall", ratio(pixels[kBoth], pixels[kBoth] + pixels[kMissed])},
-        {"object_f1", ratio(2 * objects.matched, objects.found + objects.expected)},
+        {"object_f1", ratio(2ULL * objects.matched, 0ULL + objects.found + objects.expected)},
         {"expected", static_cast<double>(objects.expected)}};
   }
 };

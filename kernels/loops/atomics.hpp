@@ -9,9 +9,10 @@
 
 namespace limen::loops {
 
-LIMEN_HD std::uint32_t sharedRead(std::uint32_t& word) {
+template <class Word>
+LIMEN_HD Word sharedRead(Word& word) {
 #ifdef __CUDA_ARCH__
-  return static_cast<volatile std::uint32_t&>(word);
+  return static_cast<volatile Word&>(word);
 #else
   return std::atomic_ref(word).load(std::memory_order_relaxed);
 #endif
@@ -31,6 +32,25 @@ LIMEN_HD std::uint32_t sharedAdd(std::uint32_t& word, std::uint32_t amount) {
   return atomicAdd(&word, amount);
 #else
   return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+LIMEN_HD void sharedOr(std::uint32_t& word, std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  atomicOr(&word, bits);
+#else
+  std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
+#endif
+}
+
+/// Writes the value if the word is 0. Returns what it was before.
+LIMEN_HD std::uint64_t sharedClaim(std::uint64_t& word, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(reinterpret_cast<unsigned long long*>(&word), 0, value);
+#else
+  std::uint64_t before = 0;
+  std::atomic_ref(word).compare_exchange_strong(before, value, std::memory_order_relaxed);
+  return before;
 #endif
 }
 

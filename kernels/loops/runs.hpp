@@ -7,8 +7,10 @@
 namespace limen::loops {
 
 /// Counts the runs that start in a block. If there is a list, it also adds them to it.
-template <class Label, int N>
+template <int N>
 struct ListRuns {
+  using Label = std::int32_t;
+
   ImageView labels, values;
   std::uint32_t* count;
   Run* list;
@@ -35,14 +37,7 @@ struct ListRuns {
 
   LIMEN_HD Run runFrom(int first, int y) const {
     const Label* row = labels.row<Label>(y);
-    Run run{static_cast<std::int32_t>(std::min<double>(row[first], INT32_MAX)),
-            y,
-            first,
-            first + 1,
-            0,
-            0,
-            kInfinity,
-            -kInfinity};
+    Run run{row[first], y, first, first + 1, 0, 0, kInfinity, -kInfinity};
     while (run.end < labels.width && row[run.end] == row[first]) ++run.end;
     if (values.data == nullptr) return run;
     withStoredType(values.type, [&](auto pixel) {

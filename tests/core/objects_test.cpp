@@ -2,6 +2,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <format>
+#include <map>
 #include <opencv2/imgproc.hpp>
 #include "core/objects/object_table.hpp"
 #include "core/objects/outlines.hpp"
@@ -128,6 +129,40 @@ class ObjectsTest : public QObject {
         QCOMPARE(features[i]["properties"]["area_px"].toDouble(), table.inPixels[i].area);
         QCOMPARE(areaOf(features[i]["geometry"].toObject()), table.inPixels[i].area);
       }
+    }
+  }
+
+  void matchingEqualsAPlainCount_data() { addBackendRows(); }
+  void matchingEqualsAPlainCount() {
+    ENGINE_OF_ROW();
+    Backend& backend = engine.backend();
+    for (unsigned seed = 0; seed < 30; ++seed) {
+      Dice dice(seed);
+      // Noise may have more pairs than the table first has room for.
+      cv::Mat mask(dice.between(1, 200), dice.between(1, 300), CV_8U);
+      cv::RNG(seed).fill(mask, cv::RNG::UNIFORM, 0, 256);
+      mask = mask > dice.among({60, 140, 200});
+      const Image labels = backend.label(backend.upload(imageOf(mask)), Connectivity::Four).labels;
+      const cv::Mat found = matOf(backend.download(labels)).clone();
+      cv::Mat expected;
+      cv::connectedComponents(mask, expected, 8);
+      std::map<int, int> foundAreas;
+      std::map<int, int> expectedAreas;
+      std::map<std::pair<int, int>, int> shared;
+      for (int i = 0; std::cmp_less(i, mask.total()); ++i) {
+        if (found.at<int>(i) == 0) continue;
+        ++foundAreas[found.at<int>(i)];
+        ++expectedAreas[expected.at<int>(i)];
+        ++shared[{found.at<int>(i), expected.at<int>(i)}];
+      }
+      const auto matched = std::ranges::count_if(shared, [&](const auto& pair) {
+        return 3 * pair.second > foundAreas[pair.first.first] + expectedAreas[pair.first.second];
+      });
+      expected.convertTo(expected, dice.among({CV_16U, CV_32F}));
+      const Matching matching = backend.shapes().match(labels, backend.upload(imageOf(expected)));
+      QCOMPARE(matching.found, foundAreas.size());
+      QCOMPARE(matching.expected, expectedAreas.size());
+      QCOMPARE(matching.matched, matched);
     }
   }
 
