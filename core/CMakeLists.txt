@@ -38,8 +38,8 @@ add_library(limen_core SHARED
   batch/outliers.cpp
   batch/page_runner.cpp
   batch/plan.cpp
-  batch/references.cpp
   batch/processors.cpp
+  batch/references.cpp
   engine/engine.cpp
   engine/fusions.cpp
   engine/planner.cpp

@@ -66,14 +66,21 @@ void measureHull(std::span<const Run> runs, Place pixel, Measures& out) {
   out.solidity = std::min(2 * out.area / twiceArea, 1.0);
 }
 
+/// How many pixels an object shares with itself, moved down a row and right by `slant`.
+double overlapOneRowDown(std::span<const Run> runs, int slant) {
+  double shared = 0;
+  for (auto own = runs.begin(), moved = own; own != runs.end() && moved != runs.end();) {
+    const int end = moved->end + slant;
+    if (own->y == moved->y + 1)
+      shared += std::max(std::min(own->end, end) - std::max(own->first, moved->first + slant), 0);
+    std::pair(own->y, own->end) < std::pair(moved->y + 1, end) ? ++own : ++moved;
+  }
+  return shared;
+}
+
 /// Crofton's formula, from how often lines in four directions cross the outline.
 double perimeterOf(std::span<const Run> runs, double pixels, Place pixel) {
-  const auto crossings = [&](int slant) {
-    double shared = 0;
-    forOverlaps(runs, runs, {slant, 1},
-                [&](const Run&, const Run&, int count) { shared += count; });
-    return 2 * (pixels - shared);
-  };
+  const auto crossings = [&](int slant) { return 2 * (pixels - overlapOneRowDown(runs, slant)); };
   const double diagonal = std::atan2(pixel.y, pixel.x);
   return (diagonal * pixel.y * 2 * static_cast<double>(runs.size()) +
           (kPi / 2 - diagonal) * pixel.x * crossings(0) +

@@ -19,8 +19,9 @@ ObjectRuns::ObjectRuns(const Value& labels, Backend& backend)
     runs_[next[run.label - 1]++] = run;
   }
   for (std::size_t index = 0; index < size(); ++index) {
-    std::sort(runs_.data() + starts_[index], runs_.data() + starts_[index + 1],
-              [](const Run& a, const Run& b) { return inRasterOrder(a, b); });
+    std::sort(
+        runs_.data() + starts_[index], runs_.data() + starts_[index + 1],
+        [](const Run& a, const Run& b) { return a.y != b.y ? a.y < b.y : a.first < b.first; });
   }
 }
 

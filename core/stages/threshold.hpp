@@ -104,11 +104,12 @@ struct Threshold {
       return;
     }
     const Image gray = run.backend.gray(source, rule);
-    const Cut cut = cutOf(run.backend, gray);
+    const auto counts = level ? nullptr : run.backend.countsOf(gray);
+    const Cut cut = cutOf(run.backend, gray, counts.get());
     run.deliver(run.backend.mask(gray, cut.level, cut.foreground));
     run.result.figures = {{"level", level.value_or(cut.level)}};
     if (std::isnan(cut.level))
-      run.result.notices.push_back(whyEmpty(run.backend, gray));
+      run.result.notices.push_back(whyEmpty(run.backend.download(counts.get(), gray.type)));
     else if (foreground == Side::Auto)
       run.result.figures.push_back(figureOf(cut.foreground));
   }
@@ -119,9 +120,9 @@ struct Threshold {
   static constexpr const char* kConstant =
       "The image is constant, so it has no threshold and the mask is empty.";
 
-  Notice whyEmpty(Backend& backend, const Image& gray) const {
+  Notice whyEmpty(const Histogram& histogram) const {
     if (blank == Blank::Divide) return {kConstant};
-    return {mayBeAFaintMask(backend.histogram(gray))
+    return {mayBeAFaintMask(histogram)
                 ? "There is no real foreground, unless this is a mask: its values are too close "
                   "to tell from rounding. The otsu-objects recipe counts a mask as it is."
                 : "There is no real foreground: nothing stands out from the background, so the "
@@ -129,7 +130,8 @@ struct Threshold {
             {{.label = "Threshold Anyway", .at = "threshold", .setting = "blank=divide"}}};
   }
 
-  Cut cutOf(Backend& backend, const Image& gray) const {
+  /// A typed level needs no counts.
+  Cut cutOf(Backend& backend, const Image& gray, const LevelCounts* counts) const {
     const auto cutAt = [&](float chosen) {
       return Cut{chosen, foreground == Side::Auto ? sideOfObjects(backend, gray, chosen)
                                                   : static_cast<Foreground>(foreground)};
@@ -139,9 +141,8 @@ struct Threshold {
       const auto nearest = static_cast<float>(*level);
       return cutAt(nearest > *level ? std::nextafter(nearest, -kInfinity) : nearest);
     }
-    const auto counts = backend.countsOf(gray);
-    const auto histogram = [&] { return backend.download(counts.get(), gray.type); };
-    const float chosen = backend.levels().choose(counts.get(), gray.type, method);
+    const auto histogram = [&] { return backend.download(counts, gray.type); };
+    const float chosen = backend.levels().choose(counts, gray.type, method);
     if (blank == Blank::Empty && isNoise(backend, gray, {}, chosen))
       return cutBeyondNoise(histogram(), typed(foreground), contrast / 100).value_or(Cut{});
     if (dim == Dim::Leave || std::isnan(chosen)) return cutAt(chosen);
