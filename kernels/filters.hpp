@@ -19,6 +19,12 @@ constexpr int kEqualisedLevels = 4096;
 enum class Extreme : std::uint8_t { Least, Greatest };
 enum class Logic : std::uint8_t { And, Or, Xor, AndNot };
 
+struct Quantised {
+  Image image;
+  /// In the back end's memory.
+  std::shared_ptr<FiniteRange> range;
+};
+
 /// A back end's operations on one-channel images of uint8, uint16 or float32, unless they say
 /// otherwise. Windows are square, and repeat the image's edge. Masks are uint8, set where not 0.
 class Filters {
@@ -36,8 +42,9 @@ class Filters {
   virtual Image toFloat(const Image& image, bool takeRoot) = 0;
   /// Of a gradient's two parts, in degrees, as float32.
   virtual Image direction(const Image& gx, const Image& gy) = 0;
-  /// As uint16, with `low` at 1 and `high` at `levels` - 1. NaN becomes 0.
-  virtual Image quantise(const Image& image, float low, float high, int levels) = 0;
+  /// As uint16, with the least finite value at 1 and the greatest at `levels` - 1. NaN becomes 0.
+  /// The range is first widened to `atLeast`.
+  virtual Quantised quantise(const Image& image, int levels, FiniteRange atLeast) = 0;
   /// The image where the mask is set, and `other` elsewhere.
   virtual Image select(const Image& mask, const Image& image, float other) = 0;
   virtual Image combine(const Image& first, const Image& second, Logic logic) = 0;
@@ -64,9 +71,6 @@ class Filters {
   /// A mask of the pixels that are more than half way from `base` to `peaks`, on this side of it.
   virtual Image pastHalfway(const Image& image, const Image& peaks, float base,
                             Foreground side) = 0;
-
-  /// Those that are set in any pixel of a uint16 image. Waits.
-  virtual std::uint32_t bitsInUse(const Image& image) = 0;
 };
 
 }  // namespace limen

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/loops/bits_in_use.hpp"
 #include "kernels/loops/equalise.hpp"
 #include "kernels/loops/median.hpp"
 #include "kernels/loops/spikes.hpp"
@@ -10,7 +9,7 @@
 
 namespace limen {
 
-/// Besides its loop, a back end supplies `maxWindow`, `slideWindow` and `countTiles`.
+/// Besides its loop, a back end supplies `maxWindow`, `slideWindow`, `countTiles` and `widenRange`.
 template <class Context>
 class PortableFilters final : public Filters, PortableTools<Context> {
   using Tools = PortableTools<Context>;
@@ -31,15 +30,6 @@ class PortableFilters final : public Filters, PortableTools<Context> {
     return out;
   }
 
-  std::uint32_t bitsInUse(const Image& image) override {
-    using Gather = loops::GatherBits<Context::kWideBlock>;
-    const auto bits = backend.template takeZeroed<std::uint32_t>(sizeof(std::uint32_t));
-    context.forEach(
-        loops::blocksOf<Context::kWideBlock>({image.width, ceilDiv(image.height, Gather::kRows)}),
-        Gather{image, bits.get()});
-    return backend.read(bits.get(), 1)[0];
-  }
-
   Image invert(const Image& image) override { return sameType(loops::Invert{}, image); }
 
   Image toFloat(const Image& image, bool takeRoot) override {
@@ -54,11 +44,16 @@ class PortableFilters final : public Filters, PortableTools<Context> {
                : this->template map<float, float>(loops::Direction{}, gx, gy);
   }
 
-  Image quantise(const Image& image, float low, float high, int levels) override {
-    const loops::Quantise rule{low, high > low ? (levels - 2) / (double{high} - low) : 0,
-                               static_cast<float>(levels - 2)};
-    return withPixelType(
-        image.type, [&]<class T>(T) { return this->template map<std::uint16_t, T>(rule, image); });
+  Quantised quantise(const Image& image, int levels, FiniteRange atLeast) override {
+    const auto range = backend.template take<FiniteRange>();
+    context.forEach({1, 1}, loops::Store<FiniteRange>{range.get(), atLeast});
+    widenRange(context, image, range.get());
+    return {withPixelType(image.type,
+                          [&]<class T>(T) {
+                            return this->template map<std::uint16_t, T>(
+                                loops::QuantiseOver{range.get(), levels}, image);
+                          }),
+            range};
   }
 
   Image select(const Image& mask, const Image& image, float other) override {
@@ -97,26 +92,26 @@ class PortableFilters final : public Filters, PortableTools<Context> {
 
   Image median(const Image& image, int radius) override {
     if (radius == 0) return image;
-    return onUnsigned(image, ~0U, [&]<class T>(T, const Image& in) {
-      constexpr int kN = Context::kWideBlock;
-      Image out = backend.allocate(in.size(), in.type);
-      const Size blocks = loops::blocksOf<kN>(in.size());
-      const Size pairs{blocks.width, ceilDiv(blocks.height, 2)};
-      if (radius == 1) context.forEach(pairs, loops::SmallMedian<T, kN, 1>{in, out});
-      if (radius == 2) context.forEach(pairs, loops::SmallMedian<T, kN, 2>{in, out});
-      if (radius > 2) context.forEach(blocks, loops::LargeMedian<T, kN>{in, out, radius});
-      return out;
+    constexpr int kN = Context::kWideBlock;
+    Image out = backend.allocate(image.size(), image.type);
+    const Size blocks = loops::blocksOf<kN>(image.size());
+    const Size pairs{blocks.width, ceilDiv(blocks.height, 2)};
+    withKeyType(image.type, [&]<class T>(T) {
+      if (radius == 1) return context.forEach(pairs, loops::SmallMedian<T, kN, 1>{image, out});
+      if (radius == 2) return context.forEach(pairs, loops::SmallMedian<T, kN, 2>{image, out});
+      const Image keys =
+          sizeof(T) == 4 ? this->template map<T, T>(loops::ToKey<T>(), image) : image;
+      context.forEach(blocks, loops::LargeMedian<T, kN>{keys, out, radius});
     });
+    return out;
   }
 
   Image extreme(const Image& image, int radius, Extreme which) override {
     if (radius == 0) return image;
-    const std::uint32_t flip = which == Extreme::Least ? ~0U : 0;
-    return onUnsigned(image, flip, [&]<class T>(T, const Image& in) {
-      Image out = backend.allocate(in.size(), in.type);
-      maxWindow(context, T{}, loops::MaxWindow{in, out, radius, flip});
-      return out;
-    });
+    Image out = backend.allocate(image.size(), image.type);
+    const loops::MaxWindow job{image, out, radius, which == Extreme::Least ? ~0U : 0};
+    withKeyType(image.type, [&](auto key) { maxWindow(context, key, job); });
+    return out;
   }
 
   Image mean(const Image& image, int radius) override {
@@ -183,22 +178,18 @@ class PortableFilters final : public Filters, PortableTools<Context> {
 
  private:
   template <class Body>
-  static Image withIntegerType(PixelType type, Body body) {
+  static auto withIntegerType(PixelType type, Body body) {
     return type == PixelType::U8 ? body(Byte{}) : body(std::uint16_t{});
+  }
+
+  template <class Body>
+  static void withKeyType(PixelType type, Body body) {
+    type == PixelType::F32 ? body(std::uint32_t{}) : withIntegerType(type, body);
   }
 
   template <class Rule>
   Image sameType(Rule rule, const Image& a, const Image& b = {}) {
     return withPixelType(a.type, [&]<class T>(T) { return this->template map<T, T>(rule, a, b); });
-  }
-
-  /// Floats go through `body` as integers in the same order, with NaN as `missing`.
-  template <class Body>
-  Image onUnsigned(const Image& image, std::uint32_t missing, Body body) {
-    if (image.type != PixelType::F32)
-      return withIntegerType(image.type, [&](auto pixel) { return body(pixel, image); });
-    const Image keys = this->template map<std::uint32_t, float>(loops::ToKey{missing}, image);
-    return this->template map<float, std::uint32_t>(loops::FromKey{}, body(std::uint32_t{}, keys));
   }
 
   template <class T, class Rule>

@@ -49,7 +49,7 @@ class Shapes {
   virtual Image split(const Image& mask, float share) = 0;
   /// Replaces each label with its entry. There is one for 0 too.
   virtual Image paint(const Image& labels, std::span<const std::uint8_t> values) = 0;
-  /// In any order. `values` may be empty. Waits.
+  /// In any order. Waits.
   virtual std::vector<Run> runs(const Image& labels, const Image& values) = 0;
   /// In the reference, which may be of any type, each value above 0 is an object. Waits.
   virtual Matching match(const Image& labels, const Image& reference) = 0;

@@ -33,9 +33,7 @@ float greatestOf(const Histogram& histogram) {
 }
 
 Image asWholeNumbers(Backend& backend, const Image& gray) {
-  if (gray.type != PixelType::F32) return gray;
-  const Histogram histogram = backend.histogram(gray);
-  return backend.filters().quantise(gray, leastOf(histogram), greatestOf(histogram), kWideBins);
+  return gray.type == PixelType::F32 ? backend.filters().quantise(gray, kWideBins, {}).image : gray;
 }
 
 double meanOf(const Histogram& histogram) {

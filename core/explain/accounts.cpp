@@ -225,8 +225,12 @@ void account(const stages::Tiles& tiles, const Case& of, Explanation& whole) {
 }
 
 void account(const stages::Local& local, const Case& of, Explanation& whole) {
-  const auto [image, rule, zero, unit] =
-      local.prepare(of.engine.backend(), of.input.plain(of.engine.backend()));
+  Backend& backend = of.engine.backend();
+  const stages::Local::Prepared prepared = local.prepare(backend, of.input.plain(backend));
+  const Image& image = prepared.image;
+  const auto [zero, unit] = prepared.zeroAndStep(backend);
+  LocalRule rule = prepared.rule;
+  if (rule.fitsTop) rule.fitTop(static_cast<std::uint32_t>(greatestOf(backend.histogram(image))));
   const std::vector<double> values = windowOf(of, {image}, local.size / 2, replicate).values;
   const int area = local.size * local.size;
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);

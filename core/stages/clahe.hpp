@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/levels.hpp"
 #include "core/stage/declaration.hpp"
 
 namespace limen::stages {
@@ -36,10 +35,7 @@ struct Clahe {
   void run(StageRun& run) const {
     Filters& filters = run.backend.filters();
     Image image = run.image();
-    if (image.type != PixelType::U8) {
-      const Histogram histogram = run.backend.histogram(image);
-      image = filters.quantise(image, leastOf(histogram), greatestOf(histogram), kEqualisedLevels);
-    }
+    if (image.type != PixelType::U8) image = filters.quantise(image, kEqualisedLevels, {}).image;
     run.deliver(filters.equalise(image, tiles, limit));
   }
 };

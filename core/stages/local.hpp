@@ -53,51 +53,58 @@ struct Local {
          .choices = {"bright", "dark"}});
   }
 
-  /// Whole numbers, each of which stands for `zero + step * number`, and the rule for them.
-  struct Prepared {
-    Image image;
+  /// Whole numbers, and the rule for them. Only floats have a range.
+  struct Prepared : Quantised {
     LocalRule rule;
-    double zero = 0;
-    double step = 1;
+
+    /// What the numbers 0 and 1 stand for, the second counted from the first. Waits.
+    std::pair<double, double> zeroAndStep(Backend& backend) const {
+      if (!range) return {0, 1};
+      const FiniteRange values = backend.read(range.get(), 1)[0];
+      if (values.empty()) return {0, 0};
+      const double step = (double{values.high()} - values.low()) / (kWideBins - 2);
+      return {values.low() - step, step};
+    }
   };
 
-  Prepared prepare(Backend& backend, Image image) const {
-    double zero = 0;
-    double step = 1;
-    LocalRule rule{.offset = static_cast<float>(offset),
-                   .bright = foreground == Foreground::Bright};
+  Prepared prepare(Backend& backend, const Image& image) const {
+    Prepared prepared{{image, {}},
+                      {.offset = static_cast<float>(offset),
+                       .bright = foreground == Foreground::Bright,
+                       .fitsTop = image.type == PixelType::U16 && method == Formula::Sauvola}};
+    LocalRule& rule = prepared.rule;
     if (image.type == PixelType::F32) {
-      const Histogram histogram = backend.histogram(image);
-      const float low = std::min(leastOf(histogram), 0.0F);
-      float high = greatestOf(histogram);
-      // Inverted about its own greatest value, a blank field would be black, and so be marked.
-      if (method == Formula::Sauvola && rule.bright)
-        high = static_cast<float>(std::fmin(std::fmax(high, 2 * meanOf(histogram) - low),
-                                            std::numeric_limits<float>::max()));
-      image = backend.filters().quantise(image, low, high, kWideBins);
+      prepared = {backend.filters().quantise(image, kWideBins, leastRange(backend, image)), rule};
       rule.top = kWideBins - 1;
-      rule.offset =
-          high > low ? static_cast<float>(offset * (kWideBins - 2) / (double{high} - low)) : 0;
       rule.least = 1;
-      step = (double{high} - low) / (kWideBins - 2);
-      zero = low - step;
-    } else if (image.type == PixelType::U16 && method == Formula::Sauvola) {
-      // 12-bit data fills only the start of the range.
-      rule.top = static_cast<float>(std::bit_ceil(backend.filters().bitsInUse(image) + 1) - 1);
+      const double step = offset != 0 ? prepared.zeroAndStep(backend).second : 0;
+      rule.offset = step > 0 ? static_cast<float>(offset / step) : 0;
     }
     const auto share = static_cast<float>(k);
-    if (method == Formula::Sauvola)
-      std::tie(rule.meanShare, rule.deviationsPerMean) =
-          std::pair(share, 2 * share / (rule.top + 1));
+    if (method == Formula::Sauvola) {
+      rule.meanShare = share;
+      rule.deviationsAtWhite = 2 * share;
+    }
     if (method == Formula::Niblack) rule.deviations = -share;
     // As OpenCV does, round the mean.
     if (method == Formula::Mean) rule.offset = std::floor(rule.offset) - 0.5F;
-    return {image, rule, zero, step};
+    return prepared;
   }
 
   void run(StageRun& run) const {
     const Prepared prepared = prepare(run.backend, run.image());
     run.deliver(run.backend.filters().localMask(prepared.image, size / 2, prepared.rule));
+  }
+
+ private:
+  FiniteRange leastRange(Backend& backend, const Image& floats) const {
+    FiniteRange range = FiniteRange::downTo(0);
+    if (method != Formula::Sauvola || foreground != Foreground::Bright) return range;
+    // Inverted about its own greatest value, a blank field would be black, and so be marked.
+    const Histogram histogram = backend.histogram(floats);
+    const double white = 2 * meanOf(histogram) - std::min(leastOf(histogram), 0.0F);
+    range.add(static_cast<float>(std::min<double>(white, std::numeric_limits<float>::max())));
+    return range;
   }
 };
 

@@ -23,14 +23,12 @@ class MovingMax {
   void run(int top, int end) const {
     const int width = job_.in.width;
     const int radius = job_.radius;
-    const auto flip = static_cast<T>(job_.flip);
+    const auto key = [job = job_](T pixel) { return job.keysOf<T>(pixel); };
     const auto rowAt = [&](int y) { return job_.in.row<T>(replicate(y, job_.in.height)); };
     const auto raise = [&](int row, const T* held, int y) {
       forLanes(
           width,
-          [&, to = out(row), other = rowAt(y)](auto x) {
-            to[x] = greater(held[x], other[x] ^ flip);
-          },
+          [&, to = out(row), other = rowAt(y)](auto x) { to[x] = greater(held[x], key(other[x])); },
           rowAt(y - 1), out(row - 1));
     };
     if (radius == 1) {
@@ -39,10 +37,10 @@ class MovingMax {
         forLanes(
             width,
             [&, to = across_.pixels(), a = rowAt(y - 1), b = rowAt(y), c = rowAt(y + 1)](auto x) {
-              to[x] = greater<T>(a[x] ^ flip, greater<T>(b[x] ^ flip, c[x] ^ flip));
+              to[x] = greater(key(a[x]), greater(key(b[x]), key(c[x])));
             },
             rowAt(y + 2), out(y));
-        across_.into(out(y));
+        finish(out(y));
       }
       return;
     }
@@ -57,15 +55,21 @@ class MovingMax {
       forLanes(
           width,
           [&, to = across_.pixels(), above = out(y), entering = rowAt(y + radius)](auto x) {
-            below[x] = greater(below[x], entering[x] ^ flip);
+            below[x] = greater(below[x], key(entering[x]));
             to[x] = greater(above[x], below[x]);
           },
           rowAt(y + radius + 1), out(y + 1));
-      across_.into(out(y));
+      finish(out(y));
     }
   }
 
  private:
+  void finish(T* row) const {
+    across_.into(row);
+    if constexpr (sizeof(T) == 4)
+      forLanes(job_.in.width, [row, job = job_](auto x) { row[x] = job.pixelsOf<T>(row[x]); });
+  }
+
   T* out(int y) const { return job_.out.row<T>(replicate(y, job_.out.height)); }
 
   loops::MaxWindow job_;

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "kernels/cpu/extremes.hpp"
+#include "kernels/cpu/thresholds.hpp"
 #include "kernels/cpu/tools.hpp"
 #include "kernels/cpu/windows.hpp"
 #include "kernels/portable_filters.hpp"

@@ -54,10 +54,10 @@ const Rows* rowsOfTarget() {
       grayAndCountRow,
       {pixelRows<std::uint8_t>(), pixelRows<std::uint16_t>(), pixelRows<float>()},
       {spreadRow, bitsToBytesRow, bytesToBitsRow, paintRow},
-      {{totalsRow<loops::WindowSums<std::uint8_t, false>>},
-       {totalsRow<loops::WindowSums<std::uint8_t, true>>},
-       {totalsRow<loops::WindowSums<std::uint16_t, false>>},
-       {totalsRow<loops::WindowSums<std::uint16_t, true>>}},
+      {{totalsRow<WindowSums<std::uint8_t, false>>},
+       {totalsRow<WindowSums<std::uint8_t, true>>},
+       {totalsRow<WindowSums<std::uint16_t, false>>},
+       {totalsRow<WindowSums<std::uint16_t, true>>}},
       {groupRows<std::uint8_t>(), groupRows<std::uint16_t>(), groupRows<std::uint32_t>()}};
   return &kRows;
 }

@@ -7,7 +7,7 @@
 
 #include "kernels/cpu/bands.hpp"
 #include "kernels/cpu/vectorised.hpp"
-#include "kernels/loops/windows.hpp"
+#include "kernels/cpu/window_sums.hpp"
 #include "kernels/rules/gaussian.hpp"
 #include "kernels/rules/gradient.hpp"
 #include "kernels/rules/gray.hpp"
@@ -102,7 +102,7 @@ inline void countBytes(const std::uint8_t* values, int count, ByteCounts& counts
   for (; x < count; ++x) ++counts[0][values[x]];
 }
 
-template <class T, bool Squares, class Sums = loops::WindowSums<T, Squares>>
+template <class T, bool Squares, class Sums = WindowSums<T, Squares>>
 struct TotalsRow {
   /// Writes `start` plus the columns up to and with each one, which may wrap around. It reads
   /// `squares` only if they share the word.

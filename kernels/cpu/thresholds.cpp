@@ -3,6 +3,7 @@
 #include <array>
 #include <mutex>
 #include <numeric>
+#include <span>
 
 #include "kernels/cpu/row_ring.hpp"
 
@@ -89,24 +90,30 @@ void countRows(Context context, const ImageView& gray, LevelCounts& total, AddRo
 
 FiniteRange rangeOf(const ImageView& gray) {
   FiniteRange range;
-  if (gray.type != PixelType::F32) return range;
-  for (int y = 0; y < gray.height; ++y) {
-    const float* values = gray.row<float>(y);
-    for (int x = 0; x < gray.width; ++x) range.add(values[x]);
-  }
+  withPixelType(gray.type, [&]<class T>(T) {
+    vectorised([&] {
+      FiniteRange own;
+      for (int y = 0; y < gray.height; ++y) {
+        for (const T value : std::span(gray.row<T>(y), gray.width)) own.add(value);
+      }
+      range = own;
+    });
+  });
   return range;
 }
 
+void widenRange(Context context, const ImageView& gray, FiniteRange* range) {
+  std::mutex mutex;
+  context.workers.forStrips(gray.size(), [&](Strip strip) {
+    const FiniteRange own =
+        rangeOf(gray.part({0, strip.first, gray.width, strip.end - strip.first}));
+    const std::scoped_lock lock(mutex);
+    *range = *range + own;
+  });
+}
+
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts) {
-  if (gray.type == PixelType::F32) {
-    std::mutex mutex;
-    context.workers.forStrips(gray.size(), [&](Strip strip) {
-      const FiniteRange range =
-          rangeOf(gray.part({0, strip.first, gray.width, strip.end - strip.first}));
-      const std::scoped_lock lock(mutex);
-      counts.range = counts.range + range;
-    });
-  }
+  if (gray.type == PixelType::F32) widenRange(context, gray, &counts.range);
   countRows(context, gray, counts,
             [&]<class T>(Counter<T>& counter, int y) { counter.add(gray.row<T>(y), gray.width); });
 }

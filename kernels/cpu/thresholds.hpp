@@ -5,8 +5,8 @@
 
 namespace limen::cpu {
 
-/// Empty unless the image is of floats.
 FiniteRange rangeOf(const ImageView& gray);
+void widenRange(Context context, const ImageView& gray, FiniteRange* range);
 
 /// Adds a gray image's pixels to `counts`.
 void countLevels(Context context, const ImageView& gray, LevelCounts& counts);

@@ -13,7 +13,8 @@ template <class T>
 class TileMeasurer {
  public:
   TileStats operator()(const ImageView& gray, Rect tile) {
-    const Binning binning(gray.type, rangeOf(gray.part(tile)));
+    const Binning binning(gray.type,
+                          gray.type == PixelType::F32 ? rangeOf(gray.part(tile)) : FiniteRange{});
     Roughness roughness;
     for (int y = tile.y; y < tile.y + tile.height; ++y) {
       const T* values = gray.row<T>(y) + tile.x;

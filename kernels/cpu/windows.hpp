@@ -1,9 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <functional>
+#include <numeric>
 
 #include "kernels/cpu/context.hpp"
 #include "kernels/cpu/row_ring.hpp"
+#include "kernels/cpu/window_sums.hpp"
 #include "kernels/loops/windows.hpp"
 
 namespace limen::cpu {
@@ -11,7 +15,7 @@ namespace limen::cpu {
 /// The sums of a window that moves down a strip.
 template <class T, class Rule>
 class SlidingWindow {
-  using Sums = loops::WindowSums<T, Rule::kSquares>;
+  using Sums = WindowSums<T, Rule::kSquares>;
   using Column = Sums::Column;
   using Word = Sums::Word;
 
@@ -78,9 +82,27 @@ class SlidingWindow {
   RowRing<Word> totals_;
 };
 
+/// Those that are set in any pixel of a uint16 image.
+inline std::uint32_t bitsInUse(Context context, const ImageView& image) {
+  std::atomic_uint16_t bits = 0;
+  context.workers.forStrips(image.size(), [&](Strip strip) {
+    vectorised([&] {
+      for (int y = strip.first; y < strip.end; ++y) {
+        const auto* pixels = image.row<std::uint16_t>(y);
+        bits |= std::accumulate(pixels, pixels + image.width, std::uint16_t{},
+                                std::bit_or<std::uint16_t>());
+      }
+    });
+  });
+  return bits;
+}
+
 template <class T, class Rule>
 void slideWindow(Context context, T /*pixel*/, const ImageView& image, int radius, Rule rule,
                  const ImageView& out) {
+  if constexpr (Rule::kSquares && sizeof(T) == 2) {
+    if (rule.fitsTop) rule.fitTop(bitsInUse(context, image));
+  }
   context.workers.forStrips(image.size(), [&](Strip strip) {
     SlidingWindow<T, Rule> window(context.pool, image, radius);
     vectorised([&] {

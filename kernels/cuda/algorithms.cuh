@@ -18,6 +18,8 @@ void chooseThresholds(Context context, const Ridges& ridges, Thresholds typed, R
 void hysteresis(Context context, const Ridges& ridges, ThresholdSource thresholds,
                 const ImageView& mask, EdgeReport* report);
 
+/// To all finite values of the image. The range is in device memory.
+void widenRange(Context context, const ImageView& gray, FiniteRange* range);
 void mask(Context context, const ImageView& gray, float level, Foreground foreground,
           const ImageView& out);
 /// The level is in device memory.

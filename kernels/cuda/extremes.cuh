@@ -14,7 +14,7 @@ constexpr int kMostTiles = 144;
 constexpr int kColumnThreads = kColumnLanes * kMostTiles;
 
 /// A thread has a tile of rows, whose windows each add some rows above their core and some below.
-/// The result stays flipped, with zero in its padding.
+/// The result stays as flipped keys, with zero in its padding.
 template <class T, int Rows, int MostRadius>
 __global__ void __launch_bounds__(kColumnThreads) maxDownKernel(loops::MaxWindow job, int strips) {
   using Column = Greatest<T, kColumnWords>;
@@ -38,12 +38,12 @@ __global__ void __launch_bounds__(kColumnThreads) maxDownKernel(loops::MaxWindow
     Column start;
 #pragma unroll
     for (int row = Rows - 1; row >= 0; --row) {
-      const Column own = Column::of(tile[row], job.flip);
+      const Column own = Column::of(tile[row], job);
       whole = whole | own;
       if (row < 2 * job.radius % Rows) start = start | own;
-      tile.values[row] = whole.words(0);
+      tile.values[row] = whole.words();
     }
-    cores.note(group, tile[0], start.words(0));
+    cores.note(group, tile[0], start.words());
     return tile;
   };
   awaitEarlierKernels();
@@ -60,12 +60,12 @@ __global__ void __launch_bounds__(kColumnThreads) maxDownKernel(loops::MaxWindow
   const Tile above = note(cores.own(), tileAt(top - radius));
   const Tile below = tileAt(top + radius);
   Column greatest = Column::of(cores.greatest(
-      apart, [](Words a, Words b) { return (Column::of(a) | Column::of(b)).words(0); }));
+      apart, [](Words a, Words b) { return (Column::of(a) | Column::of(b)).words(); }));
   const int inside = in.width - block * kColumnWords * Packed<T>::kPixels;
 #pragma unroll
   for (int row = 0; row < Rows; ++row) {
-    greatest = greatest | Column::of(below[row], flip);
-    const Words words = firstPixels<T>((greatest | Column::of(above[row])).words(0), inside);
+    greatest = greatest | Column::of(below[row], job);
+    const Words words = firstPixels<T>((greatest | Column::of(above[row])).words(), inside);
     if (top + row < in.height)
       loops::blockAt<std::uint32_t, kColumnWords>(out, block, top + row) = words;
   }

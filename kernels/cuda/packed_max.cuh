@@ -46,11 +46,16 @@ struct Greatest {
 
   Packed<T> parts[N];
 
-  __device__ static Greatest of(const Words& words, std::uint32_t flip = 0) {
+  __device__ static Greatest of(const Words& keys) {
     Greatest result;
 #pragma unroll
-    for (int i = 0; i < N; ++i) result.parts[i] = Packed<T>(words[i] ^ flip);
+    for (int i = 0; i < N; ++i) result.parts[i] = Packed<T>(keys[i]);
     return result;
+  }
+
+  __device__ static Greatest of(Words pixels, const loops::MaxWindow& job) {
+    pixels.fill([&](int i) { return job.keysOf<T>(pixels[i]); });
+    return of(pixels);
   }
 
   __device__ Greatest operator|(Greatest other) const {
@@ -69,9 +74,9 @@ struct Greatest {
     return max(two, two << 16) >> (32 - 8 * sizeof(T));
   }
 
-  __device__ Words words(std::uint32_t flip) const {
+  __device__ Words words() const {
     Words result;
-    result.fill([&](int i) { return parts[i].word() ^ flip; });
+    result.fill([&](int i) { return parts[i].word(); });
     return result;
   }
 };

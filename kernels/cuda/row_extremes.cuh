@@ -16,8 +16,8 @@ using Chunk = loops::Block<std::uint32_t, 4>;
 template <class T>
 constexpr int kChunkPixels = sizeof(Chunk) / sizeof(T);
 
-/// The greatest of `Rows` rows around `y`, flipped, and zero outside the image. A single row is
-/// so already, as the columns' pass leaves it.
+/// The greatest of `Rows` rows around `y`, as flipped keys, and zero outside the image. A single
+/// row is so already, as the columns' pass leaves it.
 template <class T, int Rows = 1>
 __device__ Chunk chunkAt(const loops::MaxWindow& job, int chunk, int y) {
   const int inside = job.in.width - chunk * kChunkPixels<T>;
@@ -29,9 +29,16 @@ __device__ Chunk chunkAt(const loops::MaxWindow& job, int chunk, int y) {
     Greatest<T, 4> greatest;
 #pragma unroll
     for (int row = -Rows / 2; row <= Rows / 2; ++row)
-      greatest = greatest | Greatest<T, 4>::of(load(y + row), job.flip);
-    return firstPixels<T>(greatest.words(0), inside);
+      greatest = greatest | Greatest<T, 4>::of(load(y + row), job);
+    return firstPixels<T>(greatest.words(), inside);
   }
+}
+
+template <class T>
+__device__ void storeChunk(const loops::MaxWindow& job, int chunk, int y, Chunk keys) {
+  loops::blockAt<std::uint32_t, 4>(job.out, chunk, y).fill([&](int i) {
+    return job.pixelsOf<T>(keys[i] ^ job.flip);
+  });
 }
 
 /// What starts this many bytes, modulo 16, into the first of two neighbours.
@@ -76,13 +83,14 @@ __global__ void __launch_bounds__(kLineThreads)
   Greatest<T, 4> greatest = after(0);
   for (; 3 * span < side; span *= 3, current ^= 1) {
     greatest = greatest | after(span) | after(2 * span);
-    lines[current ^ 1][threadIdx.x] = greatest.words(0);
+    lines[current ^ 1][threadIdx.x] = greatest.words();
     __syncthreads();
   }
   if (threadIdx.x >= kLineThreads - 2 || chunk * kChunkPixels<T> >= job.in.width) return;
   const int left = kChunkPixels<T> - job.radius;
-  loops::blockAt<std::uint32_t, 4>(job.out, chunk, y) =
-      (after(left) | after(left + (side - span) / 2) | after(left + side - span)).words(job.flip);
+  storeChunk<T>(
+      job, chunk, y,
+      (after(left) | after(left + (side - span) / 2) | after(left + side - span)).words());
 }
 
 /// For wider windows. Those of a chunk's pixels share a core, which is some whole chunks and the
@@ -125,8 +133,7 @@ __global__ void __launch_bounds__(kLineThreads)
   running = 0;
   greatest.fill(
       [&](int i) { return max(toCoreEnd[i], running = max(running, std::uint32_t{right[i]})); });
-  loops::blockAt<std::uint32_t, 4>(job.out, chunk, y)
-      .fill([&, words = bitCast<Chunk>(greatest)](int i) { return words[i] ^ job.flip; });
+  storeChunk<T>(job, chunk, y, bitCast<Chunk>(greatest));
 }
 
 template <class T>

@@ -23,6 +23,11 @@ __device__ __forceinline__ Word greatestOfLanes(Word own) {
                         groups::greater<Word>());
 }
 
+__device__ __forceinline__ std::uint32_t bitsOfLanes(std::uint32_t own) {
+  return groups::reduce(groups::tiled_partition<kWarp>(groups::this_thread_block()), own,
+                        groups::bit_or<std::uint32_t>());
+}
+
 /// Over `Width` neighbouring lanes, which all get it. The whole warp takes part, as finding out
 /// who does would take longer than the sum.
 template <int Width = kWarp, class T>

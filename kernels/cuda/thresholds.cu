@@ -35,12 +35,14 @@ struct ConvertedPixels {
   }
 };
 
+template <class T>
 __global__ void __launch_bounds__(kCountThreads) findRange(ImageView gray, FiniteRange* range) {
   awaitEarlierKernels();
   FiniteRange own;
-  forOwnPixels(StoredPixels<float>{gray}, blockIdx.x, gridDim.x,
-               [&](float value) { own.add(value); });
-  widenByWarp(range, own);
+  forOwnPixels(StoredPixels<T>{gray}, blockIdx.x, gridDim.x,
+               [&](T value) { own.add(floatOf(value)); });
+  own = sumOfBlock<kCountThreads>(own);
+  if (threadIdx.x < kWarp) widenByWarp(range, own);
 }
 
 /// Shared memory cannot hold 65,536 counters, so the blocks form groups that each count every
@@ -131,6 +133,13 @@ struct ReportLevel {
 
 }  // namespace
 
+void widenRange(Context context, const ImageView& gray, FiniteRange* range) {
+  withPixelType(gray.type, [&]<class T>(T) {
+    context.stream.launch(findRange<T>, {context.stream.multiprocessors(), kCountThreads}, gray,
+                          range);
+  });
+}
+
 template <class T, template <class> class Pixels>
 std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixels) {
   constexpr int kAllBytes = binCountOf(kPixelTypeOf<T>) * sizeof(std::uint32_t);
@@ -150,9 +159,7 @@ std::shared_ptr<LevelCounts> LevelCounter::count(Context context, Pixels<T> pixe
     counts = context.take<LevelCounts>();
     stream.zero(counts.get(), sizeof(LevelCounts));
   }
-  if constexpr (std::is_floating_point_v<T>)
-    stream.launch(findRange, {stream.multiprocessors(), kCountThreads}, pixels.gray,
-                  &counts->range);
+  if constexpr (std::is_floating_point_v<T>) widenRange(context, pixels.gray, &counts->range);
   const int blocks = std::max(stream.multiprocessors() >> kGroupBits, 2) << kGroupBits;
   stream.launch(
       countBins<T, Pixels>,

@@ -35,14 +35,6 @@ LIMEN_HD std::uint32_t sharedAdd(std::uint32_t& word, std::uint32_t amount) {
 #endif
 }
 
-LIMEN_HD void sharedOr(std::uint32_t& word, std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  atomicOr(&word, bits);
-#else
-  std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
-#endif
-}
-
 /// Writes the value if the word is 0. Returns what it was before.
 LIMEN_HD std::uint64_t sharedClaim(std::uint64_t& word, std::uint64_t value) {
 #ifdef __CUDA_ARCH__

@@ -107,6 +107,15 @@ LIMEN_HD T saturated(float value) {
 
 LIMEN_HD std::uint8_t maskValue(bool set) { return set ? 255 : 0; }
 
+/// Puts a value in a back end's memory, without the wait of a copy.
+template <class T>
+struct Store {
+  T* place;
+  T value;
+
+  LIMEN_HD void operator()(int /*x*/, int /*y*/) const { *place = value; }
+};
+
 /// A rule takes a pixel of `a`, and may take that of `b` or its own place too. One that an earlier
 /// loop has left in memory stands behind another, whose `loaded()` fetches it.
 template <class Out, class A, class B, int N, class Rule>

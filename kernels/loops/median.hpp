@@ -4,9 +4,10 @@
 
 #include "kernels/filters.hpp"
 #include "kernels/loops/blocks.hpp"
+#include "kernels/loops/keys.hpp"
 #include "kernels/loops/window_rows.hpp"
 
-// The median of a square window, for unsigned pixels.
+// The median of a square window, by the pixels' keys. NaN counts as the greatest.
 
 namespace limen::loops {
 
@@ -66,9 +67,13 @@ struct SmallMedian {
     using Rows = WindowRows<T, N, Radius, 2>;
     const int y = 2 * pair;
     typename Rows::Copies copies;
-    const Rows window(in, block, y, Radius, copies);
-    readAhead(window[kSide] + in.width);
-    readAhead(window[kSide - 1] + in.width);
+    Rows window(in, block, y, Radius, copies);
+    for (int line = 0; line < N; line += 64 / sizeof(T)) {
+      readAhead(window[kSide] + in.width + line);
+      readAhead(window[kSide - 1] + in.width + line);
+    }
+    typename Rows::Copies keys;
+    if constexpr (sizeof(T) == 4) window.convert(ToKey<T>(), keys);
     T upper[N];
     T lower[N];
     LIMEN_LANES
@@ -98,11 +103,11 @@ struct SmallMedian {
       const T last = greater(own[i], shared[kMiddle - 1 - i]);
       median = last < median ? last : median;
     }
-    return median;
+    return FromKey<T>()(median);
   }
 };
 
-/// Finds the median bit by bit, by counting the values below a guess.
+/// Finds the median bit by bit, by counting the values below a guess. It takes keys.
 template <class T, int N>
 struct LargeMedian {
   ImageView in, out;
@@ -136,7 +141,7 @@ struct LargeMedian {
       median.fill(
           [&](int i) { return static_cast<Held>(below[i] <= half ? median[i] | bit : median[i]); });
     }
-    blockAt<T, N>(out, block, y).fill([&](int i) { return median[i]; });
+    blockAt<T, N>(out, block, y).fill([&](int i) { return FromKey<T>()(median[i]); });
   }
 };
 

@@ -92,6 +92,17 @@ struct Quantise {
   }
 };
 
+struct QuantiseOver {
+  const FiniteRange* range;
+  int levels;
+
+  LIMEN_HD Quantise loaded() const {
+    const double low = range->empty() ? 0 : range->low();
+    const double span = range->high() - low;
+    return {low, span > 0 ? (levels - 2) / span : 0, static_cast<float>(levels - 2)};
+  }
+};
+
 template <class T>
 struct Select {
   T other;
@@ -175,18 +186,6 @@ struct PastHalfway {
     const float height = sign * (peak - base);
     return maskValue(height > 0 && 2 * sign * (value - base) > height);
   }
-};
-
-/// Floats as integers that sort the same way, with NaN as `missing`.
-struct ToKey {
-  std::uint32_t missing;
-  LIMEN_HD std::uint32_t operator()(float value) const {
-    return std::isnan(value) ? missing : orderedKey(value);
-  }
-};
-
-struct FromKey {
-  LIMEN_HD float operator()(std::uint32_t key) const { return canonical(fromOrderedKey(key)); }
 };
 
 }  // namespace limen::loops

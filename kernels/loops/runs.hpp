@@ -39,7 +39,6 @@ struct ListRuns {
     const Label* row = labels.row<Label>(y);
     Run run{row[first], y, first, first + 1, 0, 0, kInfinity, -kInfinity};
     while (run.end < labels.width && row[run.end] == row[first]) ++run.end;
-    if (values.data == nullptr) return run;
     withStoredType(values.type, [&](auto pixel) {
       for (int x = first; x < run.end; ++x) {
         const auto value = static_cast<float>(values.row<decltype(pixel)>(y)[x]);

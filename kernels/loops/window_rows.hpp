@@ -34,6 +34,19 @@ struct WindowRows {
     }
   }
 
+  /// For windows of the greatest radius. Each pixel is converted once, and not once for each
+  /// window.
+  template <class Convert>
+  LIMEN_HD void convert(Convert converted, Copies& to) {
+    LIMEN_UNROLL
+    for (int row = 0; row < 2 * MostRadius + Height; ++row) {
+      LIMEN_LANES
+      for (int i = 0; i < N + 2 * MostRadius; ++i) to[row][i] = converted((*this)[row][i]);
+    }
+    first = to[0];
+    step = N + 2 * MostRadius;
+  }
+
   LIMEN_HD const T* operator[](int row) const { return first + row * step; }
 };
 

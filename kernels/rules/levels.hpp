@@ -24,13 +24,19 @@ struct FiniteRange {
   std::uint32_t invertedLowKey = 0;
   std::uint32_t highKey = 0;
 
+  /// Still empty, but it lowers whatever it is added to.
+  static FiniteRange downTo(float low) { return {~orderedKey(low), 0}; }
+
   LIMEN_HD FiniteRange operator+(FiniteRange other) const {
-    return {std::max(invertedLowKey, other.invertedLowKey), std::max(highKey, other.highKey)};
+    return {greater(invertedLowKey, other.invertedLowKey), greater(highKey, other.highKey)};
   }
   LIMEN_HD void add(float value) {
     // Adding zero turns -0 into +0.
     const std::uint32_t key = orderedKey(value + 0.0F);
-    if (std::isfinite(value)) *this = *this + FiniteRange{~key, key};
+    // Without a branch, a CPU can use its vectors.
+    const std::uint32_t finite =
+        0 - std::uint32_t{(bitCast<std::uint32_t>(value) << 1) < 0xFF000000};
+    *this = *this + FiniteRange{~key & finite, key & finite};
   }
   LIMEN_HD bool empty() const { return highKey == 0; }
   LIMEN_HD float low() const { return empty() ? kNaN : fromOrderedKey(~invertedLowKey); }

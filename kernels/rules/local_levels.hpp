@@ -9,19 +9,26 @@
 namespace limen {
 
 /// With a window's mean m and deviation s, dark foreground is whatever is at or below
-///   m - meanShare * m + (deviations + deviationsPerMean * m) * s - offset.
+///   m - meanShare * m + (deviations + deviationsAtWhite * m / (top + 1)) * s - offset.
 /// For bright foreground, the values are first subtracted from `top`.
 struct LocalRule {
   float meanShare = 0;
   float deviations = 0;
-  float deviationsPerMean = 0;
+  float deviationsAtWhite = 0;
   float offset = 0;
   bool bright = false;
   float top = 255;
+  /// Whether `top` follows a 16-bit image, as 12-bit data fills only the start of the range.
+  bool fitsTop = false;
   /// 16-bit values below this are never foreground.
   int least = 0;
 
-  bool needsSquares() const { return deviations != 0 || deviationsPerMean != 0; }
+  bool needsSquares() const { return deviations != 0 || deviationsAtWhite != 0; }
+
+  /// Takes the bits that are set in any pixel, or the greatest value.
+  LIMEN_HD void fitTop(std::uint32_t bits) {
+    if (fitsTop) top = static_cast<float>((1 << (highestBit(bits) + 1)) - 1);
+  }
 
   /// 1 for dark foreground and -1 for bright. Branches would keep a CPU from using its vectors.
   LIMEN_HD float sign() const { return 1 - 2 * static_cast<float>(bright); }
@@ -63,7 +70,7 @@ struct LocalRule {
     const auto count = static_cast<float>(area);
     // The window's light is `zero + sign() * sum`. Multiplied out, few steps depend on the sum.
     const float zero = static_cast<float>(bright) * top * count;
-    const float perLight = deviationsPerMean / count;
+    const float perLight = deviationsAtWhite / (top + 1) / count;
     return {std::fma(-meanShare * sign(), sum, -(meanShare * zero + offset * count)),
             std::fma(perLight * sign(), sum, perLight * zero + deviations)};
   }

@@ -48,7 +48,8 @@ class Npp : public Peer {
 
   double milliseconds(const Task& task, std::span<const Image> copies) override {
     size_ = {copies[0].width, copies[0].height};
-    pitch_ = copies[0].paddedWidth();
+    type_ = copies[0].type;
+    pitch_ = copies[0].paddedWidth() * bytesOf(type_);
     gray_ = plane();
     result_ = plane();
     const Run run = task.chain == Chain::Edges    ? edges(task)
@@ -56,7 +57,7 @@ class Npp : public Peer {
                     : task.chain == Chain::Labels ? labels()
                                                   : stage(task);
     if (!run) return kNaN;
-    return medianMilliseconds([&](std::size_t i) {
+    const auto once = [&](std::size_t i) {
       const Image& input = copies[i % copies.size()];
       Npp8u* values = input.row<Npp8u>(0);
       if (input.channels == 3) {
@@ -65,7 +66,9 @@ class Npp : public Peer {
       }
       run(values);
       check(cudaStreamSynchronize(stream_.get()));
-    });
+    };
+    // The watershed takes seconds.
+    return task.call == "split" ? timesOf(once, 1).front() : medianMilliseconds(once);
   }
 
  private:
@@ -151,10 +154,19 @@ class Npp : public Peer {
     if (task.call == "threshold") return otsu();
     // NPP has no more than the first step of these.
     if (task.call == "fill" || task.call == "small" || task.call == "border" ||
-        task.call == "score")
+        task.call == "score" || task.call == "objects")
       return labels();
     if (task.call == "median") return median(window, middle);
-    if (task.call == "flatten") return topHat(window, middle);
+    if (task.call == "flatten") return topHat(window);
+    if (task.call == "erode" || task.call == "dilate")
+      return [=, this](Npp8u* in) { extreme(task.call == "erode", window, in, out); };
+    if (task.call == "open" || task.call == "close") {
+      return [=, this](Npp8u* in) {
+        extreme(task.call == "open", window, in, gray_.get());
+        extreme(task.call != "open", window, gray_.get(), out);
+      };
+    }
+    if (task.call == "split") return watershed();
     if (task.call == "distance") return distance();
     const std::map<std::string, std::function<NppStatus(Npp8u*)>> calls{
         {"invert",
@@ -170,15 +182,6 @@ class Npp : public Peer {
            return nppiCompareC_8u_C1R_Ctx(in, pitch_, 100, out, pitch_, size_, NPP_CMP_GREATER,
                                           context_);
          }},
-        {"erode",
-         [=, this](Npp8u* in) {
-           return window.width == 3
-                      ? nppiErode3x3Border_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out, pitch_, size_,
-                                                      NPP_BORDER_REPLICATE, context_)
-                      : nppiFilterMinBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out, pitch_,
-                                                       size_, window, middle, NPP_BORDER_REPLICATE,
-                                                       context_);
-         }},
         {"mean", [=, this](Npp8u* in) {
            return nppiFilterThresholdAdaptiveBoxBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, out,
                                                                   pitch_, size_, window, 5, 0, 255,
@@ -188,15 +191,48 @@ class Npp : public Peer {
     return [call = calls.at(task.call)](Npp8u* in) { check(call(in)); };
   }
 
+  /// Of NPP's calls for uint8, uint16 and float32, gives `body` a pixel and the one that suits it.
+  template <class Body>
+  void byType(auto ofBytes, auto ofWords, auto ofFloats, Body body) const {
+    check(type_ == PixelType::U8    ? body(Npp8u{}, ofBytes)
+          : type_ == PixelType::U16 ? body(Npp16u{}, ofWords)
+                                    : body(Npp32f{}, ofFloats));
+  }
+
+  void extreme(bool least, NppiSize window, const void* in, void* out) const {
+    const auto with = [&](auto... shape) {
+      return [=, this]<class T>(T, auto call) {
+        return call(static_cast<const T*>(in), pitch_, size_, {0, 0}, static_cast<T*>(out), pitch_,
+                    size_, shape..., NPP_BORDER_REPLICATE, context_);
+      };
+    };
+    if (window.width == 3) {
+      byType(least ? nppiErode3x3Border_8u_C1R_Ctx : nppiDilate3x3Border_8u_C1R_Ctx,
+             least ? nppiErode3x3Border_16u_C1R_Ctx : nppiDilate3x3Border_16u_C1R_Ctx,
+             least ? nppiErode3x3Border_32f_C1R_Ctx : nppiDilate3x3Border_32f_C1R_Ctx, with());
+    } else {
+      byType(least ? nppiFilterMinBorder_8u_C1R_Ctx : nppiFilterMaxBorder_8u_C1R_Ctx,
+             least ? nppiFilterMinBorder_16u_C1R_Ctx : nppiFilterMaxBorder_16u_C1R_Ctx,
+             least ? nppiFilterMinBorder_32f_C1R_Ctx : nppiFilterMaxBorder_32f_C1R_Ctx,
+             with(window, NppiPoint{window.width / 2, window.height / 2}));
+    }
+  }
+
   Run median(NppiSize window, NppiPoint middle) {
     if (window.width >= 15) return innerMedian(window, middle);
     Npp32u bytes = 0;
-    check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size_, window, &bytes,
-                                                         NPP_BORDER_REPLICATE, context_));
+    byType(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx,
+           nppiFilterMedianBorderGetBufferSize_16u_C1R_Ctx,
+           nppiFilterMedianBorderGetBufferSize_32f_C1R_Ctx, [&](auto /*pixel*/, auto call) {
+             return call(size_, window, &bytes, NPP_BORDER_REPLICATE, context_);
+           });
     return [=, this, scratch = onDevice<Npp8u>(bytes)](Npp8u* in) {
-      check(nppiFilterMedianBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, result_.get(), pitch_,
-                                              size_, window, middle, scratch.get(),
-                                              NPP_BORDER_REPLICATE, context_));
+      byType(nppiFilterMedianBorder_8u_C1R_Ctx, nppiFilterMedianBorder_16u_C1R_Ctx,
+             nppiFilterMedianBorder_32f_C1R_Ctx, [&]<class T>(T, auto call) {
+               return call(reinterpret_cast<T*>(in), pitch_, size_, {0, 0},
+                           reinterpret_cast<T*>(result_.get()), pitch_, size_, window, middle,
+                           scratch.get(), NPP_BORDER_REPLICATE, context_);
+             });
     };
   }
 
@@ -211,13 +247,10 @@ class Npp : public Peer {
     };
   }
 
-  Run topHat(NppiSize window, NppiPoint middle) {
+  Run topHat(NppiSize window) {
     return [=, this](Npp8u* in) {
-      check(nppiFilterMinBorder_8u_C1R_Ctx(in, pitch_, size_, {0, 0}, gray_.get(), pitch_, size_,
-                                           window, middle, NPP_BORDER_REPLICATE, context_));
-      check(nppiFilterMaxBorder_8u_C1R_Ctx(gray_.get(), pitch_, size_, {0, 0}, result_.get(),
-                                           pitch_, size_, window, middle, NPP_BORDER_REPLICATE,
-                                           context_));
+      extreme(true, window, in, gray_.get());
+      extreme(false, window, gray_.get(), result_.get());
       check(nppiSub_8u_C1RSfs_Ctx(result_.get(), pitch_, in, pitch_, gray_.get(), pitch_, size_, 0,
                                   context_));
     };
@@ -234,9 +267,28 @@ class Npp : public Peer {
     };
   }
 
+  /// Of the distance, turned upside down.
+  Run watershed() {
+    std::size_t distanceBytes = 0;
+    std::size_t floodBytes = 0;
+    check(nppiDistanceTransformPBAGetBufferSize(size_, &distanceBytes));
+    check(nppiSegmentWatershedGetBufferSize_16u_C1R(size_, &floodBytes));
+    return [this, scratch = onDevice<Npp8u>(std::max(distanceBytes, floodBytes)),
+            depths = onDevice<Npp16u>(std::size_t{1} * pitch_ * size_.height)](Npp8u* mask) {
+      check(nppiDistanceTransformPBA_8u16u_C1R_Ctx(mask, pitch_, 0, 0, nullptr, 0, nullptr, 0,
+                                                   nullptr, 0, depths.get(), 2 * pitch_, size_,
+                                                   scratch.get(), context_));
+      check(nppiXorC_16u_C1IR_Ctx(UINT16_MAX, depths.get(), 2 * pitch_, size_, context_));
+      check(nppiSegmentWatershed_16u_C1IR_Ctx(depths.get(), 2 * pitch_, nullptr, 0, nppiNormInf,
+                                              NPP_WATERSHED_SEGMENT_BOUNDARIES_BLACK, size_,
+                                              scratch.get(), context_));
+    };
+  }
+
   std::shared_ptr<CUstream_st> stream_;
   NppStreamContext context_{};
   NppiSize size_{};
+  PixelType type_{};
   int pitch_ = 0;
   std::shared_ptr<Npp8u> gray_;
   std::shared_ptr<Npp8u> result_;

@@ -23,9 +23,12 @@ LEAST_SECONDS = 0.03
 def stage(task: dict[str, Any]) -> Run | None:
     """Returns OpenCV's call for a single stage, if it has one."""
     size, window = task["shape"][:2], task["window"]
-    out = np.empty(size, np.uint8)
+    if task["call"] == "clahe" and task["type"] == "float32":
+        return None
+    out = np.empty(size, task["type"])
     cropped = np.empty((size[0] - 1, size[1] - 1), np.uint8)
     distances = np.empty(size, np.float32)
+    labels = np.empty(size, np.int32)
     square = np.ones((window, window), np.uint8)
     clahe = cv2.createCLAHE(2, (8, 8))
     calls: dict[str, Run] = {
@@ -39,6 +42,13 @@ def stage(task: dict[str, Any]) -> Run | None:
         "flatten": lambda image: cv2.morphologyEx(image, cv2.MORPH_TOPHAT, square, out),
         "median": lambda image: cv2.medianBlur(image, window, out),
         "erode": lambda image: cv2.erode(image, square, out),
+        "dilate": lambda image: cv2.dilate(image, square, out),
+        "open": lambda image: cv2.morphologyEx(image, cv2.MORPH_OPEN, square, out),
+        "close": lambda image: cv2.morphologyEx(image, cv2.MORPH_CLOSE, square, out),
+        "objects": lambda image: cv2.connectedComponentsWithStats(image, labels),
+        "niblack": lambda image: cv2.ximgproc.niBlackThreshold(
+            image, 255, cv2.THRESH_BINARY_INV, window, -0.2, out
+        ),
         "sauvola": lambda image: cv2.ximgproc.niBlackThreshold(
             image, 255, cv2.THRESH_BINARY_INV, window, 0.2, out, cv2.ximgproc.BINARIZATION_SAUVOLA
         ),

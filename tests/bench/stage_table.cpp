@@ -12,7 +12,7 @@
 namespace limen::bench {
 namespace {
 
-enum class Given : std::uint8_t { Photo, DeepPhoto, Mask, Field };
+enum class Given : std::uint8_t { Photo, DeepPhoto, FloatPhoto, Mask, Field };
 
 struct StageWork {
   std::string name;
@@ -60,6 +60,7 @@ std::vector<StageWork> stageWorks() {
       {"Distance", "distance", {}, Given::Mask},
       {"Split", "split", {}, Given::Mask},
       {"Half-height outline", "outline", {}, Given::Mask},
+      {"Objects", "objects", {}, Given::Mask},
       {"Score", "score", {}, Given::Mask}};
   for (const char* method : {"yen", "li", "isodata", "mean", "max-entropy", "moments", "huang"})
     works.push_back({std::format("Threshold by {}, uint16", method),
@@ -79,11 +80,24 @@ std::vector<StageWork> stageWorks() {
   addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, "erode"}, {3, 15, 151, 501});
   // NPP would take minutes for the widest.
   addWindows({"Erode", "morphology", {"operation=erode"}, Given::Mask, ""}, {1001});
+  addWindows({"Dilate", "morphology", {"operation=dilate"}, Given::Mask, "dilate"}, {3, 15});
+  addWindows({"Open", "morphology", {"operation=open"}, Given::Mask, "open"}, {3, 15});
+  addWindows({"Close", "morphology", {"operation=close"}, Given::Mask, "close"}, {3, 15});
+  addWindows({"Niblack", "local", {"method=niblack"}, Given::Photo, "niblack"}, {31});
   addWindows({"Sauvola", "local", {}, Given::Photo, "sauvola"}, {31, 151, 501, 1001});
-  addWindows({"Sauvola, uint16", "local", {}, Given::DeepPhoto, ""}, {31, 1001});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, "mean"},
              {31, 151});
   addWindows({"Adaptive mean", "local", {"method=mean", "offset=5"}, Given::Photo, ""}, {1001});
+  for (const auto& [given, type] :
+       {std::pair{Given::DeepPhoto, ", uint16"}, {Given::FloatPhoto, ", float32"}}) {
+    const auto named = [&](const char* name) { return std::string(name) + type; };
+    works.push_back({named("CLAHE"), "clahe", {}, given});
+    works.push_back({named("Flatten by a surface"), "flatten", {}, given, ""});
+    addWindows({named("Median"), "median", {}, given}, {3, 5});
+    addWindows({named("Erode"), "morphology", {"operation=erode"}, given, "erode"}, {3, 15});
+    addWindows({named("Sauvola"), "local", {}, given, ""}, {31, 1001});
+    addWindows({named("Adaptive mean"), "local", {"method=mean"}, given, ""}, {31});
+  }
   works.push_back({"The count recipe, uint16", "", {}, Given::Field, "count"});
   return works;
 }
@@ -100,6 +114,8 @@ Image inputOf(const StageWork& work, const Picture& photo) {
   }
   if (work.given == Given::DeepPhoto) {
     tiled(photo.rgb, work.size()).convertTo(pixels, CV_16U, 257);
+  } else if (work.given == Given::FloatPhoto) {
+    tiled(photo.rgb, work.size()).convertTo(pixels, CV_32F, 1.0 / 255);
   } else {
     pixels = tiled(photo.rgb, work.size());
   }

@@ -93,6 +93,38 @@ class FiltersTest : public QObject {
     }
   }
 
+  void extremesPassOverNaNAndTheMedianRanksItLast_data() { addBackendRows(); }
+  void extremesPassOverNaNAndTheMedianRanksItLast() {
+    ENGINE_OF_ROW();
+    cv::Mat_<float> pixels(30, 70);
+    cv::RNG(1).fill(pixels, cv::RNG::UNIFORM, -9, 9);
+    pixels.setTo(kInfinity, pixels > 8.9);
+    pixels.setTo(-kNaN, cv::abs(pixels) < 4);
+    pixels.colRange(0, 20) = kNaN;
+    const Image image = imageOf(pixels);
+    for (const int size : {3, 5, 7, 15}) {
+      const auto ranked = [&](auto place) {
+        return overWindows(image, size, [&](double /*own*/, std::vector<double>& window) {
+          const auto numbers =
+              std::ranges::partition(window, [](double v) { return !std::isnan(v); }).begin();
+          std::sort(window.begin(), numbers);
+          return window[place(numbers - window.begin())];
+        });
+      };
+      const auto apply = [&](const char* operation) {
+        return through(engine, image, "morphology", {operation, setting("size", size)});
+      };
+      VERIFY_SAME(difference(apply("operation=erode"), ranked([](auto /*count*/) { return 0; })),
+                  setting("size", size));
+      VERIFY_SAME(difference(apply("operation=dilate"),
+                             ranked([](auto count) { return std::max(count - 1, 0Z); })),
+                  setting("size", size));
+      VERIFY_SAME(difference(through(engine, image, "median", {setting("size", size)}),
+                             ranked([&](auto /*count*/) { return size * size / 2; })),
+                  setting("size", size));
+    }
+  }
+
   void aSpeckDilatesToExactlyItsWindow_data() { addBackendRows(); }
   void aSpeckDilatesToExactlyItsWindow() {
     const auto backend = backendOfRow();
@@ -229,29 +261,68 @@ class FiltersTest : public QObject {
     }
   }
 
+  void sauvolasWhiteHoldsEveryPixelAndNoOthers_data() { addBackendRows(); }
+  void sauvolasWhiteHoldsEveryPixelAndNoOthers() {
+    const auto backend = backendOfRow();
+    if (!backend) return;
+    Filters& filters = backend->filters();
+    for (unsigned seed = 0; seed < 48; ++seed) {
+      Dice dice(seed);
+      const Size size{dice.between(1, seed % 2 == 0 ? 2100 : 60),
+                      dice.between(1, seed % 2 == 0 ? 20 : 700)};
+      // What lies beside a crop may end up in the padding of its rows.
+      cv::Mat_<std::uint16_t> whole(size.height, size.width + 64, UINT16_MAX);
+      cv::RNG(seed).fill(whole.colRange(0, size.width), cv::RNG::UNIFORM, 0, 256);
+      const int top = (1 << dice.between(9, 15)) - 1;
+      const auto somewhere = [&](int count) {
+        return dice.among({0, count - 1, dice.between(0, count - 1)});
+      };
+      const int y = somewhere(size.height);
+      whole(y, somewhere(size.width)) = top;
+      const Image image =
+          filters.crop(backend->upload(imageOf(whole)), {0, 0, size.width, size.height});
+      const int radius = dice.between(1, dice.among({10, kMaxWindowRadius}));
+      const auto mask = [&](float given, bool fits) {
+        return backend->download(filters.localMask(
+            image, radius,
+            {.meanShare = 0.2F, .deviationsAtWhite = 4, .top = given, .fitsTop = fits}));
+      };
+      VERIFY_SAME(difference(mask(1, true), mask(static_cast<float>(top), false)),
+                  setting("seed", seed));
+    }
+  }
+
   void wideWindowsDoNotOverflow_data() { addBackendRows(); }
   void wideWindowsDoNotOverflow() {
     ENGINE_OF_ROW();
-    for (const int size : {181, 183, 365, 513, 515, 1001}) {
+    for (unsigned seed = 0; seed < 48; ++seed) {
+      Dice dice(seed);
+      const int size = dice.among({181, 365, 515, 1001, 1001, 1001});
       // The greatest variance, the greatest sums, and the greatest products with what is left.
-      for (const auto& [low, high] : {std::pair{0, 255}, {253, 255}, {126, 128}}) {
-        cv::Mat_<std::uint8_t> pixels(40, 90);
-        cv::RNG(size).fill(pixels, cv::RNG::UNIFORM, 0, 3);
-        pixels = pixels * ((high - low) / 2.0) + low;
-        cv::Mat_<double> values;
-        cv::Mat_<double> mean;
-        cv::Mat_<double> square;
-        cv::Mat_<double> deviation;
-        pixels.convertTo(values, CV_64F);
-        cv::blur(values, mean, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
-        cv::blur(values.mul(values), square, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
-        cv::sqrt(square - mean.mul(mean), deviation);
-        const cv::Mat margins = mean - 0.2 * deviation - values;
-        const Image mask =
-            through(engine, imageOf(pixels), "local", {"method=niblack", setting("size", size)});
-        const cv::Mat wrong = ((margins > 0) != matOf(mask)) & (cv::abs(margins) > 1e-4);
-        QVERIFY2(cv::countNonZero(wrong) == 0, std::format("{} from {}", size, low).c_str());
-      }
+      const auto [low, high] =
+          std::array<std::pair<int, int>, 3>{{{0, 255}, {253, 255}, {126, 128}}}.at(seed % 3);
+      const int scale = seed % 2 == 0 ? 1 : 257;
+      cv::Mat_<std::uint8_t> thirds(6, 1300);
+      cv::RNG(seed).fill(thirds, cv::RNG::UNIFORM, 0, 3);
+      // Whole columns of either end make the greatest steps from one window to the next.
+      thirds.colRange(100, dice.between(100, 1200)) = 2;
+      thirds.colRange(0, 100) = 0;
+      cv::Mat pixels;
+      thirds.convertTo(pixels, scale == 1 ? CV_8U : CV_16U, scale * (high - low) / 2.0,
+                       scale * low);
+      cv::Mat_<double> values;
+      cv::Mat_<double> mean;
+      cv::Mat_<double> square;
+      cv::Mat_<double> deviation;
+      pixels.convertTo(values, CV_64F);
+      cv::blur(values, mean, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
+      cv::blur(values.mul(values), square, {size, size}, {-1, -1}, cv::BORDER_REPLICATE);
+      cv::sqrt(cv::abs(square - mean.mul(mean)), deviation);
+      const cv::Mat margins = mean - 0.2 * deviation - values;
+      const Image mask =
+          through(engine, imageOf(pixels), "local", {"method=niblack", setting("size", size)});
+      const cv::Mat wrong = ((margins > 0) != matOf(mask)) & (cv::abs(margins) > 1e-4 * scale);
+      QVERIFY2(cv::countNonZero(wrong) == 0, setting("seed", seed).c_str());
     }
   }
 

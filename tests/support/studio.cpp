@@ -76,12 +76,16 @@ void Studio::invoke(const QString& action) {
 }
 
 void Studio::invoke(const QString& action, const QString& path) {
-  whenAsked([&path](QWidget& dialog) {
+  chooseWhenAsked(path);
+  invoke(action);
+}
+
+void Studio::chooseWhenAsked(const QString& path) {
+  whenAsked([path](QWidget& dialog) {
     auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
   });
-  invoke(action);
 }
 
 void Studio::whenAsked(const std::function<void(QWidget&)>& answer) {

@@ -57,6 +57,7 @@ class Studio {
   void invoke(const QString& action, const QString& path);
   /// Calls `answer` with the next modal dialog.
   void whenAsked(const std::function<void(QWidget&)>& answer);
+  void chooseWhenAsked(const QString& path);
   void press(Qt::Key key);
   void type(QWidget& field, const QString& text);
   void pick(QComboBox& box, const QString& item);

@@ -5,6 +5,7 @@
 
 #include "core/files/whole_file.hpp"
 #include "core/files/write_image.hpp"
+#include "core/recipe/editing.hpp"
 #include "tests/support/table.hpp"
 #include "tests/ui/expectations.hpp"
 #include "ui/model/text.hpp"
@@ -184,6 +185,19 @@ class CountingTest : public QObject {
                              60000);
     QCOMPARE(readTable(studio.file("out/summary.csv")).at(0)["score.object_f1"], "1");
     QCOMPARE(readTable(studio.file("out/objects.csv")).size(), 24);
+  }
+
+  void aScoreWithoutAReferenceOffersToOpenOne() {
+    Studio studio({kCoins});
+    studio.invoke("recipe-count");
+    studio.select("objects");
+    studio.invoke("export", studio.file("labels.png"));
+    studio.session().document().edit("Add Score", [](Recipe& recipe) { ensureScore(recipe); });
+    studio.settle();
+    studio.chooseWhenAsked(studio.file("labels.png"));
+    studio.clickButton("Open Reference…");
+    QTRY_COMPARE(figureIn(studio.session().figuresOf("score"), "object_f1"), 1);
+    QVERIFY(studio.find<ui::Banner>("notice").isHidden());
   }
 
   void runOnAllShowsOddResultsFirst() {

@@ -1,6 +1,7 @@
 #include "ui/panels/notice_bar.hpp"
 
 #include "core/recipe/editing.hpp"
+#include "core/stages/score.hpp"
 #include "ui/model/text.hpp"
 
 namespace limen::ui {
@@ -24,6 +25,8 @@ void NoticeBar::refresh() {
                             session_.document().edit(label, apply);
                           }});
     }
+    if (stage.as<stages::Score>())
+      offers.push_back({tr("Open Reference…"), [this] { Q_EMIT referenceWanted(); }});
     const auto now = std::pair(session_.album().loaded().source.id(), notices.front().text);
     if (std::exchange(said_, now) != now || !isHidden()) say(qText(now.second), offers);
     return;

@@ -12,6 +12,9 @@ class NoticeBar : public Banner {
  public:
   explicit NoticeBar(Session& session);
 
+ Q_SIGNALS:
+  void referenceWanted();
+
  private:
   void refresh();
 

@@ -128,6 +128,7 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
     plot.drawLevel(painter, theme, shareOf(count), briefCount(count));
   }
 
+  const bool isMask = std::ranges::count_if(bars, [](double count) { return count > 0; }) <= 2;
   // One shape for each colour, so that no seams show between bars.
   std::map<QRgb, QPolygonF> outlines;
   for (std::size_t bar = 0; bar < bars.size(); ++bar) {
@@ -140,6 +141,13 @@ void HistogramPlot::paintBars(QPainter& painter, const Axes& plot, const Theme& 
     if (outline.isEmpty()) outline << QPointF(edge(0), plot.area.bottom());
     const double y = plot.yOf(shareOf(bars[bar]));
     outline << QPointF(edge(0), y) << QPointF(edge(static_cast<double>(perBar)), y);
+    if (isMask && bars[bar] > 0) {
+      // Its bars lie at the plot's ends, where hairs would pass for the frame.
+      constexpr double kLeastWidth = 4;
+      const double left = std::min(edge(0), plot.area.right() - kLeastWidth);
+      painter.fillRect(QRectF(left, y, kLeastWidth, plot.area.bottom() - y),
+                       colourAt(value, theme));
+    }
   }
   painter.save();
   painter.setPen(Qt::NoPen);

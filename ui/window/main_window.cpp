@@ -102,10 +102,12 @@ QWidget* MainWindow::makeWorkspace() {
   rows_->setSizes({420, 170});
   columns_->addWidget(
       stacked(QBoxLayout::TopToBottom, {&parts_.stages, &parts_.palette, add}, 0, {0, 5, 0, 0}));
+  auto* notices = new NoticeBar(session_);
+  connect(notices, &NoticeBar::referenceWanted, &parts_.opener, &Opener::browseReference);
   QWidget* film = stacked(QBoxLayout::TopToBottom, {new Filmstrip(session_.album())}, 0);
-  columns_->addWidget(stacked(
-      QBoxLayout::TopToBottom,
-      {bar, new NoticeBar(session_), rows_, new LiveBar(parts_.live), &parts_.caption, film}, 2));
+  columns_->addWidget(
+      stacked(QBoxLayout::TopToBottom,
+              {bar, notices, rows_, new LiveBar(parts_.live), &parts_.caption, film}, 2));
   columns_->addWidget(&parts_.inspector);
   columns_->widget(0)->setMinimumWidth(210);
   furniture_ = {bar, film, columns_->widget(0)};
