@@ -19,6 +19,12 @@ constexpr int kEqualisedLevels = 4096;
 enum class Extreme : std::uint8_t { Least, Greatest };
 enum class Logic : std::uint8_t { And, Or, Xor, AndNot };
 
+/// Where a range is not to be the image's own. NaN leaves an end alone.
+struct Ends {
+  float low = kNaN;
+  float leastHigh = kNaN;
+};
+
 struct Quantised {
   Image image;
   /// In the back end's memory.
@@ -43,8 +49,7 @@ class Filters {
   /// Of a gradient's two parts, in degrees, as float32.
   virtual Image direction(const Image& gx, const Image& gy) = 0;
   /// As uint16, with the least finite value at 1 and the greatest at `levels` - 1. NaN becomes 0.
-  /// The range is first widened to `atLeast`.
-  virtual Quantised quantise(const Image& image, int levels, FiniteRange atLeast) = 0;
+  virtual Quantised quantise(const Image& image, int levels, Ends ends) = 0;
   /// The image where the mask is set, and `other` elsewhere.
   virtual Image select(const Image& mask, const Image& image, float other) = 0;
   virtual Image combine(const Image& first, const Image& second, Logic logic) = 0;

@@ -44,10 +44,16 @@ class PortableFilters final : public Filters, PortableTools<Context> {
                : this->template map<float, float>(loops::Direction{}, gx, gy);
   }
 
-  Quantised quantise(const Image& image, int levels, FiniteRange atLeast) override {
+  Quantised quantise(const Image& image, int levels, Ends ends) override {
+    FiniteRange given;
+    given.add(ends.low);
+    given.add(ends.leastHigh);
     const auto range = backend.template take<FiniteRange>();
-    context.forEach({1, 1}, loops::Store<FiniteRange>{range.get(), atLeast});
+    context.forEach({1, 1}, loops::Store<FiniteRange>{range.get(), given});
     widenRange(context, image, range.get());
+    if (!std::isnan(ends.low))
+      context.forEach({1, 1},
+                      loops::Store<std::uint32_t>{&range->invertedLowKey, ~orderedKey(ends.low)});
     return {withPixelType(image.type,
                           [&]<class T>(T) {
                             return this->template map<std::uint16_t, T>(

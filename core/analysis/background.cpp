@@ -39,6 +39,7 @@ Foreground sideOfDetail(Backend& backend, const Image& gray, int radius) {
 struct Remains {
   int windowRadius;
   double contrast;
+  bool areNoise;
 
   static Remains of(Backend& backend, const Image& gray, const WindowBackground& background) {
     constexpr double kRadiiPerWindow = 6;
@@ -47,7 +48,8 @@ struct Remains {
     const Threshold found = backend.otsu(flat, {}, background.objects);
     const double radius = typicalRadius(backend, found.mask);
     backend.finish();
-    return {static_cast<int>(kRadiiPerWindow * radius), gapAt(backend, flat, *found.level)};
+    return {static_cast<int>(kRadiiPerWindow * radius), gapAt(backend, flat, *found.level),
+            isOnlyNoise(backend, flat, *found.level)};
   }
 };
 
@@ -60,13 +62,15 @@ WindowBackground WindowBackground::of(Backend& backend, const Image& gray,
   const int widest =
       std::clamp(std::max(gray.width, gray.height) / 24, kNarrowest, kMaxWindowRadius);
   const Foreground side = objects ? *objects : sideOfDetail(backend, gray, radius.value_or(widest));
+  bool isBare = false;
   const auto within = [&](int reach) {
-    return WindowBackground{withoutObjects(backend, gray, reach, side), reach, side};
+    return WindowBackground{withoutObjects(backend, gray, reach, side), reach, side, isBare};
   };
   WindowBackground wide = within(radius.value_or(widest));
   if (radius) return wide;
 
   Remains remains = Remains::of(backend, gray, wide);
+  isBare = wide.isBare = remains.areNoise;
   if (remains.windowRadius > 2 * kNarrowest) {
     // Broad stains may outweigh a little ink, which stands out further once they are gone.
     WindowBackground narrow = within(kNarrowest);

@@ -9,6 +9,8 @@ struct WindowBackground {
   Image image;
   int radius = 0;
   Foreground objects = Foreground::Bright;
+  /// Whether the search for a window found only noise on it.
+  bool isBare = false;
 
   /// What is not given is found: the objects' side, and a window a few times as wide as they are.
   static WindowBackground of(Backend& backend, const Image& gray, std::optional<int> radius,

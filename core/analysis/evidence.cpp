@@ -73,7 +73,26 @@ double oneSidedness(const Samples& samples, double leastHeight) {
   return count > 0 ? std::abs(balance) / count : 1;
 }
 
+/// No image has normal noise this many deviations out.
+constexpr double kFarOut = 8;
+
+/// The deviation of the noise, as judged by one side of the median.
+double noiseToward(const Histogram& histogram, double sign) {
+  constexpr double kBeyondTwoDeviations = 0.0228;
+  const double tail = quantileOf(histogram, 0.5 + sign * (0.5 - kBeyondTwoDeviations));
+  return std::max(sign * (tail - quantileOf(histogram, 0.5)), histogram.binning.width()) / 2;
+}
+
 }  // namespace
+
+bool isOnlyNoise(Backend& backend, const Image& gray, float otsuLevel) {
+  const Samples samples = Samples::of(backend, gray, 64);
+  if (coherence(samples, samples.again(backend, gray, {2, 2}), otsuLevel) > 0.4) return false;
+  const Histogram histogram = backend.histogram(gray);
+  const double base = quantileOf(histogram, 0.5);
+  return std::max(greatestOf(histogram) - base, base - leastOf(histogram)) <=
+         kFarOut * std::min(noiseToward(histogram, 1), noiseToward(histogram, -1));
+}
 
 bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float otsuLevel,
                   double leastContrast) {
@@ -103,18 +122,12 @@ bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float ot
 
 std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
                                   double leastContrast) {
-  // Of normal noise, 2% lies beyond two deviations, and none of any image beyond eight.
-  constexpr double kTail = 0.0228;
-  constexpr double kFarOut = 8;
   const double base = quantileOf(histogram, 0.5);
   std::optional<Cut> best;
   std::uint64_t most = 0;
   for (const Foreground each : {Foreground::Bright, Foreground::Dark}) {
     const double sign = each == Foreground::Bright ? 1 : -1;
-    const double noise = std::max(sign * (quantileOf(histogram, 0.5 + sign * (0.5 - kTail)) - base),
-                                  histogram.binning.width()) /
-                         2;
-    const double least = std::max(kFarOut * noise, 2 * leastContrast * base);
+    const double least = std::max(kFarOut * noiseToward(histogram, sign), 2 * leastContrast * base);
     Histogram outliers = histogram;
     std::uint64_t count = 0;
     for (std::size_t bin = 0; bin < outliers.counts.size(); ++bin) {

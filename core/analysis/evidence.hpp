@@ -19,6 +19,9 @@ struct Cut {
 bool dividesNoise(Backend& backend, const Image& source, GrayRule rule, float otsuLevel,
                   double leastContrast);
 
+/// Whether the image varies mostly from one pixel to the next, and nothing stands out from that.
+bool isOnlyNoise(Backend& backend, const Image& gray, float otsuLevel);
+
 /// Half way to the few pixels that stand far out from the noise, if there are any.
 std::optional<Cut> cutBeyondNoise(const Histogram& histogram, std::optional<Foreground> side,
                                   double leastContrast);

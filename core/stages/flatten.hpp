@@ -70,8 +70,9 @@ struct Flatten {
         WindowBackground::of(run.backend, image, radius, typed(foreground));
     const double mean = Samples::of(run.backend, background.image, 16).mean();
     const auto level = static_cast<float>(image.type == PixelType::F32 ? mean : std::round(mean));
-    run.deliver(
-        filters.flatten(image, background.image, {dividesBy(background.image, run), level}));
+    // On blank paper, dividing would only raise the noise in a shadow until it passed for ink.
+    const bool divides = !background.isBare && dividesBy(background.image, run);
+    run.deliver(filters.flatten(image, background.image, {divides, level}));
     run.result.outputs[1].image = background.image;
     run.result.figures = {{"size", 2.0 * background.radius + 1}, figureOf(background.objects)};
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/levels.hpp"
+#include "core/analysis/samples.hpp"
 #include "core/stage/declaration.hpp"
 #include "core/stages/shared_parameters.hpp"
 
@@ -74,11 +74,17 @@ struct Local {
                        .fitsTop = image.type == PixelType::U16 && method == Formula::Sauvola}};
     LocalRule& rule = prepared.rule;
     if (image.type == PixelType::F32) {
-      prepared = {backend.filters().quantise(image, kWideBins, leastRange(backend, image)), rule};
+      prepared = {backend.filters().quantise(
+                      image, kWideBins,
+                      method == Formula::Sauvola ? blackAndWhite(backend, image) : Ends{}),
+                  rule};
       rule.top = kWideBins - 1;
       rule.least = 1;
-      const double step = offset != 0 ? prepared.zeroAndStep(backend).second : 0;
-      rule.offset = step > 0 ? static_cast<float>(offset / step) : 0;
+      if (offset != 0) {
+        // A constant image has no steps, so any offset is more than one.
+        const double step = prepared.zeroAndStep(backend).second;
+        rule.offset = static_cast<float>(step > 0 ? offset / step : std::copysign(1, offset));
+      }
     }
     const auto share = static_cast<float>(k);
     if (method == Formula::Sauvola) {
@@ -97,14 +103,22 @@ struct Local {
   }
 
  private:
-  FiniteRange leastRange(Backend& backend, const Image& floats) const {
-    FiniteRange range = FiniteRange::downTo(0);
-    if (method != Formula::Sauvola || foreground != Foreground::Bright) return range;
+  Ends blackAndWhite(Backend& backend, const Image& floats) const {
+    const Samples samples = Samples::of(backend, floats, 32);
+    double least = 0;
+    int negatives = 0;
+    for (const double value : samples.values) {
+      if (!std::isfinite(value) || value >= 0) continue;
+      least = std::min(least, value);
+      ++negatives;
+    }
+    // A few values below 0 are faults or ringing, and must not move black.
+    const bool isSigned = 20 * negatives > std::ssize(samples.values);
     // Inverted about its own greatest value, a blank field would be black, and so be marked.
-    const Histogram histogram = backend.histogram(floats);
-    const double white = 2 * meanOf(histogram) - std::min(leastOf(histogram), 0.0F);
-    range.add(static_cast<float>(std::min<double>(white, std::numeric_limits<float>::max())));
-    return range;
+    const double white = std::min<double>(2 * samples.mean() - (isSigned ? least : 0),
+                                          std::numeric_limits<float>::max());
+    return {isSigned ? kNaN : 0,
+            foreground == Foreground::Bright ? static_cast<float>(white) : kNaN};
   }
 };
 

@@ -146,7 +146,10 @@ struct Threshold {
     if (blank == Blank::Empty && isNoise(backend, gray, {}, chosen))
       return cutBeyondNoise(histogram(), typed(foreground), contrast / 100).value_or(Cut{});
     if (dim == Dim::Leave || std::isnan(chosen)) return cutAt(chosen);
-    return withDimObjects(backend, gray, histogram(), cutAt(chosen));
+    const Histogram all = histogram();
+    const std::optional<Cut> behind =
+        cutBehindSpecks(backend, gray, all, chosen, typed(foreground));
+    return withDimObjects(backend, gray, all, behind ? *behind : cutAt(chosen));
   }
 
   bool isNoise(Backend& backend, const Image& source, GrayRule rule, float chosen) const {

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "kernels/cuda/column_reader.cuh"
+#include "kernels/filters.hpp"
 
 namespace limen::cuda {
 
@@ -47,7 +48,7 @@ template <class Sum, class Square, bool Squares>
 struct PixelSums {
   static constexpr int kSumLimbs = sizeof(Sum) / 4;
   static constexpr int kLimbs = kSumLimbs + (Squares ? sizeof(Square) / 4 : 0);
-  struct Limbs {
+  struct alignas(kLimbs == 3 ? 4 : 4 * kLimbs) Limbs {
     std::uint32_t words[kLimbs];
   };
 
@@ -80,6 +81,8 @@ struct PixelSums {
 
  private:
   static constexpr int kLowBits = 21;
+  static constexpr std::int64_t kMostRoot = (2LL * kMaxWindowRadius + 1) * UINT16_MAX;
+  static_assert(kMostRoot * kMostRoot >> kLowBits <= INT32_MAX);
 
   template <class Whole>
   __device__ static void split(Whole whole, std::uint32_t* limbs) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/octets.cuh"
+#include "kernels/cuda/shared_row.cuh"
 #include "kernels/cuda/strip_starts.cuh"
 #include "kernels/loops/windows.hpp"
 
@@ -8,9 +8,6 @@
 // the top of each strip of rows, and the next slides them down it.
 
 namespace limen::cuda {
-
-/// Enough for a row of 4096 and the widest margins.
-constexpr int kMostSlideThreads = 640;
 
 /// Where a thread's eight columns come from, since beyond the image its edge is repeated.
 template <class T>
@@ -50,69 +47,6 @@ class OctetColumns {
   Pixels selectors_;
 };
 
-/// A word for each column of a block, of which a thread has eight. Left of the block they are 0.
-struct SharedRow {
-  static constexpr int kZeros = 2;
-
-  std::uint32_t words[kOctet][kZeros + kMostSlideThreads];
-
-  __device__ void start() {
-    if (threadIdx.x < kOctet * kZeros) words[threadIdx.x / kZeros][threadIdx.x % kZeros] = 0;
-  }
-
-  __device__ void set(int i, std::uint32_t word) { words[i][kZeros + threadIdx.x] = word; }
-
-  /// A number of columns to the left.
-  struct Lag {
-    int threads;
-    int bytes[kOctet];
-
-    explicit Lag(int columns) : threads(ceilDiv(columns, kOctet)) {
-      for (int i = 0; i < kOctet; ++i) {
-        const int column = threads * kOctet - columns + i;
-        bytes[i] = column % kOctet * sizeof(words[0]) + column / kOctet * sizeof(words[0][0]);
-      }
-    }
-  };
-
-  __device__ std::uint32_t at(int i, const Lag& lag) const {
-    const auto* first = words[0] + max(kZeros + static_cast<int>(threadIdx.x) - lag.threads, 0);
-    return *reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(first) +
-                                                   lag.bytes[i]);
-  }
-};
-
-/// Sums over the threads of a block that come before each.
-template <class Sums>
-struct EarlierThreads {
-  using Limbs = Sums::Limbs;
-
-  alignas(sizeof(Limbs) == 12 ? 4 : sizeof(Limbs)) Limbs ofWarps[kWarp];
-
-  /// Gives those of the thread's warp, for `finish` after a barrier.
-  __device__ Limbs begin(const Sums& own) {
-    const Limbs limbs = own.limbs();
-    Limbs total;
-    Limbs earlier;
-#pragma unroll
-    for (int i = 0; i < Sums::kLimbs; ++i) {
-      total.words[i] = upToLane(limbs.words[i]);
-      earlier.words[i] = total.words[i] - limbs.words[i];
-    }
-    if (threadIdx.x % kWarp == kWarp - 1) ofWarps[threadIdx.x / kWarp] = total;
-    return earlier;
-  }
-
-  __device__ Sums finish(Limbs earlier) const {
-    const unsigned lane = threadIdx.x % kWarp;
-    const Limbs ofWarp = ofWarps[lane];
-#pragma unroll
-    for (int i = 0; i < Sums::kLimbs; ++i)
-      earlier.words[i] += sumOfLanes(lane < threadIdx.x / kWarp ? ofWarp.words[i] : 0);
-    return Sums::of(earlier);
-  }
-};
-
 /// How a row is shared among blocks. A thread reads pixels a margin further right than it writes.
 struct SlideLayout {
   int radius;
@@ -145,7 +79,7 @@ __global__ void __launch_bounds__(kMostSlideThreads, sizeof(T) == 1 ? BLOCKS : 1
   const int strip = blockIdx.x / layout.blocksPerRow;
   const int top = strip * strips.rows;
   const int bottom = min(top + strips.rows, out.height);
-  for (SharedRow& row : rows) row.start();
+  for (SharedRow& row : rows) row.writeZeros();
   awaitEarlierKernels();
 
   auto entering = load(top + radius + 1);

@@ -143,7 +143,7 @@ struct FlattenByImage {
 
   template <class T>
   LIMEN_HD T operator()(T value, T background) const {
-    return saturated<T>(how(floatOf(value), floatOf(background)));
+    return saturated<T>(how(value, floatOf(background)));
   }
 };
 
@@ -153,7 +153,7 @@ struct FlattenBySurface {
 
   template <class T>
   LIMEN_HD T operator()(T value, int x, int y) const {
-    return saturated<T>(how(floatOf(value), surface.at(x, y)));
+    return saturated<T>(how(value, surface.at(x, y)));
   }
 };
 

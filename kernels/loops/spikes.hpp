@@ -5,7 +5,7 @@
 namespace limen::loops {
 
 /// Moves a pixel into the range of its neighbours, if it lies more than `sharpness` times that
-/// range outside it. NaN is passed over.
+/// range outside it. NaN is passed over, and among numbers becomes the middle of their range.
 template <class T, int N>
 struct RemoveSpikes {
   ImageView in, out;
@@ -31,18 +31,30 @@ struct RemoveSpikes {
       const T raised = value < span.low ? span.low : value;
       const T nearest = span.high < raised ? span.high : raised;
       const bool isSpike = apart(value, nearest) > sharpness * apart(span.low, span.high);
-      return canonical(isSpike ? nearest : value);
+      if constexpr (std::is_floating_point_v<T>) {
+        const T middle = span.low / 2 + span.high / 2;
+        const bool isDead = std::isnan(value) && span.missing <= kMostMissing;
+        const T kept = isDead ? middle : value;
+        return canonical(isSpike ? nearest : kept);
+      } else {
+        return isSpike ? nearest : value;
+      }
     });
   }
 
  private:
+  /// With more, a NaN belongs to a region that has no data.
+  static constexpr int kMostMissing = 2;
+
   struct Span {
     T low = std::numeric_limits<T>::max();
     T high = std::numeric_limits<T>::lowest();
+    int missing = 0;
 
     LIMEN_HD void add(T value) {
       low = value < low ? value : low;
       high = high < value ? value : high;
+      if constexpr (std::is_floating_point_v<T>) missing += static_cast<int>(std::isnan(value));
     }
   };
 

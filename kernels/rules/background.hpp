@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/image.hpp"
+#include "kernels/rules/numbers.hpp"
 
 namespace limen {
 
@@ -62,9 +63,13 @@ struct Flattening {
   bool divides = false;
   float level = 0;
 
-  LIMEN_HD float operator()(float value, float background) const {
+  template <class T>
+  LIMEN_HD float operator()(T pixel, float background) const {
+    const float value = floatOf(pixel);
     if (!divides) return value - background + level;
-    return background > 0 ? value * level / background : value + level;
+    // The product of two floats may leave their range.
+    const float scaled = sizeof(T) == 4 ? value / background * level : value * level / background;
+    return background > 0 ? scaled : value + level;
   }
 };
 

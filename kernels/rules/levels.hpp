@@ -24,9 +24,6 @@ struct FiniteRange {
   std::uint32_t invertedLowKey = 0;
   std::uint32_t highKey = 0;
 
-  /// Still empty, but it lowers whatever it is added to.
-  static FiniteRange downTo(float low) { return {~orderedKey(low), 0}; }
-
   LIMEN_HD FiniteRange operator+(FiniteRange other) const {
     return {greater(invertedLowKey, other.invertedLowKey), greater(highKey, other.highKey)};
   }

@@ -91,6 +91,7 @@ std::vector<StageWork> stageWorks() {
   for (const auto& [given, type] :
        {std::pair{Given::DeepPhoto, ", uint16"}, {Given::FloatPhoto, ", float32"}}) {
     const auto named = [&](const char* name) { return std::string(name) + type; };
+    works.push_back({named("Remove hot pixels"), "spikes", {}, given});
     works.push_back({named("CLAHE"), "clahe", {}, given});
     works.push_back({named("Flatten by a surface"), "flatten", {}, given, ""});
     addWindows({named("Median"), "median", {}, given}, {3, 5});

@@ -63,7 +63,7 @@ class AgreementTest : public QObject {
             {"select", filters.select(mask, image, 7)},
             {"pastHalfway",
              filters.pastHalfway(image, backend.upload(images[1]), 9, Foreground::Bright)},
-            {"quantise", filters.quantise(image, kWideBins, FiniteRange::downTo(-3)).image},
+            {"quantise", filters.quantise(image, kWideBins, {3, 200}).image},
             {"wide mean", filters.localMask(asWholeNumbers(backend, image), 120, {})}};
   }
 

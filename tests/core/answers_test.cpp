@@ -104,6 +104,48 @@ class AnswersTest : public QObject {
     }
   }
 
+  void countLooksBehindClustersOfHotPixels() {
+    for (const cv::Size cluster : {cv::Size(2, 1), {2, 2}, {5, 1}}) {
+      for (const double contrast : {100, -100}) {
+        cv::Mat discs = cv::Mat::zeros(400, 600, CV_32F);
+        for (int i = 0; i < 40; ++i)
+          cv::circle(discs, {40 + i % 8 * 73, 40 + i / 8 * 79}, 10, contrast, cv::FILLED);
+        cv::Mat field = noise({600, 400}, 400, 10, 1) + discs;
+        field(cv::Rect({5, 5}, cluster)) = UINT16_MAX;
+        for (const int depth : {CV_16U, CV_32F}) {
+          field.convertTo(field, depth);
+          QCOMPARE(advised(field, recipeWith("count", {"objects.min_area=100"}))
+                       .stage("objects")
+                       .figure("count"),
+                   40);
+        }
+      }
+    }
+  }
+
+  void countPassesOverScatteredNaN() {
+    cv::Mat_<float> coins;
+    matOf(sample("coins.png")).convertTo(coins, CV_32F);
+    Dice dice(1);
+    for (int i = 0; i < 233; ++i)
+      coins(dice.between(0, static_cast<int>(coins.total()) - 1)) = kNaN;
+    QCOMPARE(advised(coins, builtinRecipe("count")).stage("objects").figure("count"), 24);
+  }
+
+  void documentIsMovedByNoHotPixelOrScale() {
+    const auto pageOf = [&](int depth, double scale, double hot) {
+      cv::Mat page;
+      matOf(sample("text.png")).convertTo(page, depth, scale);
+      if (hot != 0) page(cv::Rect(5, 5, 1, 1)) = hot;
+      return matOf(advised(page, builtinRecipe("document"))["page"]).clone();
+    };
+    const cv::Mat clean = pageOf(CV_32F, 1, 0);
+    for (const cv::Mat& page :
+         {pageOf(CV_16U, 4, UINT16_MAX), pageOf(CV_32F, 1, 1e5), pageOf(CV_32F, 1, -1e5),
+          pageOf(CV_32F, 1e25, 0), pageOf(CV_32F, 1e-25, 0)})
+      QCOMPARE_LT(cv::countNonZero(page != clean), cv::countNonZero(~clean) / 50);
+  }
+
   void countFindsDimObjectsBesideBrightOnes() {
     cv::Mat discs = cv::Mat::zeros(400, 600, CV_32F);
     for (int i = 0; i < 40; ++i)
@@ -311,13 +353,15 @@ class AnswersTest : public QObject {
   }
 
   void blankPaperStaysWhite() {
-    for (unsigned seed = 0; seed < 12; ++seed) {
+    for (unsigned seed = 0; seed < 60; ++seed) {
       Dice dice(seed);
+      const double least = dice.among({1.0, 0.6, 0.25, 0.1});
       cv::Mat paper =
-          noise({600, 400}, 220, 0, 0).mul(shadow({600, 400}, dice.among({1.0, 0.6, 0.25}))) +
+          noise({600, 400}, 220, 0, 0).mul(shadow({600, 400}, least, dice.among({0.15, 1.0}))) +
           noise({600, 400}, 0, dice.among({0.0, 1.0, 4.0}), seed);
-      paper.convertTo(paper, CV_8U);
-      QCOMPARE(cv::countNonZero(~matOf(advised(paper, builtinRecipe("document"))["page"])), 0);
+      paper.convertTo(paper, dice.among({CV_8U, CV_32F}));
+      QVERIFY2(cv::countNonZero(~matOf(advised(paper, builtinRecipe("document"))["page"])) == 0,
+               qPrintable(QString::number(seed)));
     }
   }
 

@@ -229,6 +229,29 @@ class FiltersTest : public QObject {
     }
   }
 
+  void aFewNegativesDoNotMoveSauvolasBlack_data() { addBackendRows(); }
+  void aFewNegativesDoNotMoveSauvolasBlack() {
+    ENGINE_OF_ROW();
+    cv::Mat_<float> page;
+    matOf(sample("text.png")).convertTo(page, CV_32F);
+    const auto maskWith = [&](float fault) {
+      page(5, 5) = fault;
+      return through(engine, imageOf(page), "local");
+    };
+    VERIFY_SAME(difference(maskWith(-9999), maskWith(0)), "text");
+  }
+
+  void anOffsetClearsAConstantFloatImage_data() { addBackendRows(); }
+  void anOffsetClearsAConstantFloatImage() {
+    ENGINE_OF_ROW();
+    for (const double value : {0.0, 0.5, -3.0}) {
+      const Image flat = imageOf(cv::Mat(20, 20, CV_32F, value));
+      QCOMPARE(
+          cv::countNonZero(matOf(through(engine, flat, "local", {"method=mean", "offset=0.1"}))),
+          0);
+    }
+  }
+
   void sauvolaAndNiblackFollowTheirFormulas_data() { addBackendRows(); }
   void sauvolaAndNiblackFollowTheirFormulas() {
     ENGINE_OF_ROW();
