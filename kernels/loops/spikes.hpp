@@ -24,25 +24,24 @@ struct RemoveSpikes {
       const T value = rows[1][lane + 1];
       const T after = rows[1][lane + 2];
       Span span;
-      span.add(static_cast<T>(lane) == firstLane ? after : before);
-      span.add(static_cast<T>(lane) == lastLane ? before : after);
+      span.add(either(static_cast<T>(lane) == firstLane, after, before));
+      span.add(either(static_cast<T>(lane) == lastLane, before, after));
       LIMEN_FLAT
       for (int i = 0; i < 6; ++i) span.add(rows[i / 3 * 2][lane + i % 3]);
-      const T raised = value < span.low ? span.low : value;
-      const T nearest = span.high < raised ? span.high : raised;
+      const T raised = either(value < span.low, span.low, value);
+      const T nearest = either(span.high < raised, span.high, raised);
       const bool isSpike = apart(value, nearest) > sharpness * apart(span.low, span.high);
-      if constexpr (std::is_floating_point_v<T>) {
-        const T middle = span.low / 2 + span.high / 2;
-        const bool isDead = std::isnan(value) && span.missing <= kMostMissing;
-        const T kept = isDead ? middle : value;
-        return canonical(isSpike ? nearest : kept);
-      } else {
-        return isSpike ? nearest : value;
+      T kept = value;
+      if constexpr (kIsReal) {
+        const T mended = either(span.missing <= kMostMissing, span.low / 2 + span.high / 2, kNaN);
+        kept = either(std::isnan(value), canonical(mended), value);
       }
+      return either(isSpike, nearest, kept);
     });
   }
 
  private:
+  static constexpr bool kIsReal = std::is_floating_point_v<T>;
   /// With more, a NaN belongs to a region that has no data.
   static constexpr int kMostMissing = 2;
 
@@ -54,11 +53,22 @@ struct RemoveSpikes {
     LIMEN_HD void add(T value) {
       low = value < low ? value : low;
       high = high < value ? value : high;
-      if constexpr (std::is_floating_point_v<T>) missing += static_cast<int>(std::isnan(value));
+      if constexpr (kIsReal) missing += static_cast<int>(std::isnan(value));
     }
   };
 
+  /// GCC turns a chain of choices between floats into more branches than it will vectorise.
+  LIMEN_HD static T either(bool isFirst, T first, T second) {
+    if constexpr (kIsReal) {
+      const std::uint32_t mask = 0 - std::uint32_t{isFirst};
+      return bitCast<T>((bitCast<std::uint32_t>(first) & mask) |
+                        (bitCast<std::uint32_t>(second) & ~mask));
+    }
+    return isFirst ? first : second;
+  }
+
   LIMEN_HD static float apart(T a, T b) {
+    if constexpr (kIsReal) return std::abs(a - b);
     return floatOf(static_cast<T>((a < b ? b : a) - (a < b ? a : b)));
   }
 };
