@@ -194,10 +194,11 @@ class CountingTest : public QObject {
     studio.invoke("export", studio.file("labels.png"));
     studio.session().document().edit("Add Score", [](Recipe& recipe) { ensureScore(recipe); });
     studio.settle();
+    const auto& notice = studio.find<ui::Banner>("notice");
     studio.chooseWhenAsked(studio.file("labels.png"));
     studio.clickButton("Open Reference…");
     QTRY_COMPARE(figureIn(studio.session().figuresOf("score"), "object_f1"), 1);
-    QVERIFY(studio.find<ui::Banner>("notice").isHidden());
+    QVERIFY(notice.isHidden());
   }
 
   void runOnAllShowsOddResultsFirst() {
