@@ -106,14 +106,14 @@ struct Local {
   Ends blackAndWhite(Backend& backend, const Image& floats) const {
     const Samples samples = Samples::of(backend, floats, 32);
     double least = 0;
-    int negatives = 0;
+    std::size_t negatives = 0;
     for (const double value : samples.values) {
       if (!std::isfinite(value) || value >= 0) continue;
       least = std::min(least, value);
       ++negatives;
     }
     // A few values below 0 are faults or ringing, and must not move black.
-    const bool isSigned = 20 * negatives > std::ssize(samples.values);
+    const bool isSigned = 20 * negatives > samples.values.size();
     // Inverted about its own greatest value, a blank field would be black, and so be marked.
     const double white = std::min<double>(2 * samples.mean() - (isSigned ? least : 0),
                                           std::numeric_limits<float>::max());

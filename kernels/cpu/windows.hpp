@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
-#include <numeric>
+#include <span>
 
 #include "kernels/cpu/context.hpp"
 #include "kernels/cpu/row_ring.hpp"
@@ -84,13 +84,12 @@ class SlidingWindow {
 
 /// Those that are set in any pixel of a uint16 image.
 inline std::uint32_t bitsInUse(Context context, const ImageView& image) {
-  std::atomic_uint16_t bits = 0;
+  std::atomic_uint32_t bits = 0;
   context.workers.forStrips(image.size(), [&](Strip strip) {
     vectorised([&] {
       for (int y = strip.first; y < strip.end; ++y) {
-        const auto* pixels = image.row<std::uint16_t>(y);
-        bits |= std::accumulate(pixels, pixels + image.width, std::uint16_t{},
-                                std::bit_or<std::uint16_t>());
+        bits |= std::ranges::fold_left(std::span(image.row<std::uint16_t>(y), image.width), 0U,
+                                       std::bit_or());
       }
     });
   });

@@ -67,13 +67,13 @@ struct SmallMedian {
     using Rows = WindowRows<T, N, Radius, 2>;
     const int y = 2 * pair;
     typename Rows::Copies copies;
-    Rows window(in, block, y, Radius, copies);
+    const Rows pixels(in, block, y, Radius, copies);
     for (int line = 0; line < N; line += 64 / sizeof(T)) {
-      readAhead(window[kSide] + in.width + line);
-      readAhead(window[kSide - 1] + in.width + line);
+      readAhead(pixels[kSide] + in.width + line);
+      readAhead(pixels[kSide - 1] + in.width + line);
     }
     typename Rows::Copies keys;
-    if constexpr (sizeof(T) == 4) window.convert(ToKey<T>(), keys);
+    const Rows window = sizeof(T) == 4 ? pixels.converted(ToKey<T>(), keys) : pixels;
     T upper[N];
     T lower[N];
     LIMEN_LANES

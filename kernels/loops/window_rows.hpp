@@ -37,14 +37,16 @@ struct WindowRows {
   /// For windows of the greatest radius. Each pixel is converted once, and not once for each
   /// window.
   template <class Convert>
-  LIMEN_HD void convert(Convert converted, Copies& to) {
+  LIMEN_HD WindowRows converted(Convert convert, Copies& to) const {
     LIMEN_UNROLL
     for (int row = 0; row < 2 * MostRadius + Height; ++row) {
       LIMEN_LANES
-      for (int i = 0; i < N + 2 * MostRadius; ++i) to[row][i] = converted((*this)[row][i]);
+      for (int i = 0; i < N + 2 * MostRadius; ++i) to[row][i] = convert((*this)[row][i]);
     }
-    first = to[0];
-    step = N + 2 * MostRadius;
+    WindowRows rows = *this;
+    rows.first = to[0];
+    rows.step = N + 2 * MostRadius;
+    return rows;
   }
 
   LIMEN_HD const T* operator[](int row) const { return first + row * step; }

@@ -98,7 +98,7 @@ class FiltersTest : public QObject {
     ENGINE_OF_ROW();
     cv::Mat_<float> pixels(30, 70);
     cv::RNG(1).fill(pixels, cv::RNG::UNIFORM, -9, 9);
-    pixels.setTo(kInfinity, pixels > 8.9);
+    pixels.setTo(HUGE_VAL, pixels > 8.9);
     pixels.setTo(-kNaN, cv::abs(pixels) < 4);
     pixels.colRange(0, 20) = kNaN;
     const Image image = imageOf(pixels);
