@@ -5,13 +5,6 @@
 #include "kernels/cuda/column_sums.cuh"
 #include "kernels/cuda/sums.cuh"
 
-#ifndef MOST
-#define MOST 120
-#define BLOCKS 1
-#endif
-#ifndef NEXT
-#define NEXT
-#endif
 namespace limen::cuda {
 
 /// An image in strips of rows, with the column sums of the window around the first row of each.
@@ -25,17 +18,18 @@ struct WindowStrips {
   static constexpr int kParts = kWarp * kPixels;
   /// The first parts share the rows of the first window.
   static constexpr int kLeads = kParts / 16;
-  static constexpr int kMost = sizeof(T) == 1 ? MOST : 120;
+  /// About one strip for each multiprocessor of a large GPU.
+  static constexpr int kMost = 120;
   static constexpr int kPartsPerStrip = (kParts - kLeads) / kMost;
+  /// Only 16-bit Sauvola needs them.
+  static constexpr bool kGathersBits = Squares && sizeof(T) == 2;
 
   ImageView image;
   int radius;
   int rows = roundUp(ceilDiv(image.height, kMost), kPartsPerStrip);
   std::uint32_t* starts = nullptr;
-  /// For each block, the bits that are set in any of its pixels. Only with `kGathersBits`.
+  /// For each block, the bits that are set in any of its pixels.
   std::uint32_t* bits = nullptr;
-
-  static constexpr bool kGathersBits = Squares && sizeof(T) == 2;
 
   __host__ __device__ int count() const { return ceilDiv(image.height, rows); }
   __host__ __device__ int blocks() const { return ceilDiv(image.width, kColumns); }
@@ -83,7 +77,7 @@ __global__ void __launch_bounds__(1024, 1) startStripsKernel(WindowStrips<T, Squ
 #pragma unroll
     for (int i = 0; i < kN; ++i) sums[i].add(Swap<T>::at(i, entering, leaving));
   };
-  awaitEarlierKernels(NEXT);
+  awaitEarlierKernels();
 
   if (top < 0) {
     if (part == 0) {

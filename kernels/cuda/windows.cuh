@@ -59,7 +59,7 @@ struct SlideLayout {
 /// A block walks down a strip. For each of its pixels it keeps the step from the window before: the
 /// column on the right, less the one on the left. A window is the sum of the steps up to it.
 template <class T, class Rule>
-__global__ void __launch_bounds__(kMostSlideThreads, sizeof(T) == 1 ? BLOCKS : 1)
+__global__ void __launch_bounds__(kMostSlideThreads, 1)
     slideKernel(WindowStrips<T, Rule::kSquares> strips, SlideLayout layout, Rule rule,
                 ImageView out) {
   using Column = ColumnSums<T, Rule::kSquares>;

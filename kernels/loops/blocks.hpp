@@ -134,6 +134,8 @@ struct MapPixels {
   template <class Ready>
   LIMEN_HD void apply(const Ready& ready, int block, int y) const {
     if constexpr (!requires { Rule::kIsBareCopy; }) readAhead(&blockAt<A, N>(a, block, y));
+    // A store to a line that is not in the cache waits for it too.
+    readAhead(&blockAt<Out, N>(out, block, y));
     Loaded<A, N> first = blockAt<A, N>(a, block, y);
     Loaded<B, N> second = blockAt<B, N>(b, block, y);
     blockAt<Out, N>(out, block, y).fill([&](int i) {
