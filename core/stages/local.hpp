@@ -113,7 +113,7 @@ struct Local {
       ++negatives;
     }
     // A few values below 0 are faults or ringing, and must not move black.
-    const bool isSigned = 20 * negatives > samples.values.size();
+    const bool isSigned = 20 * negatives > samples.values.size() || medianOf(samples.values) <= 0;
     // Inverted about its own greatest value, a blank field would be black, and so be marked.
     const double white = std::min<double>(2 * samples.mean() - (isSigned ? least : 0),
                                           std::numeric_limits<float>::max());

@@ -239,6 +239,11 @@ class FiltersTest : public QObject {
       return through(engine, imageOf(page), "local");
     };
     VERIFY_SAME(difference(maskWith(-9999), maskWith(0)), "text");
+
+    // Unless they are all that there is on a background of 0.
+    page = 0;
+    page(cv::Rect(20, 20, 5, 5)) = -100;
+    VERIFY_SAME(difference(maskWith(0), imageOf(page < 0)), "speck");
   }
 
   void anOffsetClearsAConstantFloatImage_data() { addBackendRows(); }
